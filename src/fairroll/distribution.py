@@ -1,0 +1,279 @@
+"""One type for every result: exact probabilities, or counts from a simulation."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fairroll.errors import FairRollError
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+Condition = Callable[[NDArray[Any]], ArrayLike]
+
+# Exact probabilities are floats: sums that are equal on paper may differ by this much.
+_ROUNDING = 1e-12
+# Whole numbers within a span this narrow are tallied by counting, not by sorting.
+_COUNTING_SPAN = 1 << 16
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Distribution:
+    """The outcomes of a roll and how often each comes up.
+
+    Build one with `exact`, `counted` or `from_samples`.
+
+    >>> d4 = Distribution.exact([1, 2, 3, 4])
+    >>> d4.mean, d4.quantile(0.5), d4.at_least(4)
+    (2.5, 2, 0.25)
+    """
+
+    values: NDArray[Any]
+    """The outcomes that occur, in rising order."""
+    weights: NDArray[Any]
+    """For each outcome, its probability if exact, or its count if simulated."""
+    samples: int | None = None
+    """How many rolls were counted; `None` if exact."""
+
+    @classmethod
+    def exact(cls, values: ArrayLike, weights: ArrayLike | None = None) -> Distribution:
+        """From outcomes and their relative weights, equal by default. Repeats are added up."""
+        given = np.ones(np.shape(values)) if weights is None else np.asarray(weights, dtype=float)
+        outcomes, totals = _tally(values, given)
+        return cls(outcomes, totals / totals.sum())
+
+    @classmethod
+    def counted(cls, values: ArrayLike, counts: ArrayLike) -> Distribution:
+        """From outcomes and how many times each was rolled. Repeats are added up."""
+        given = np.asarray(counts)
+        if given.dtype.kind not in "iu" and not np.array_equal(given, np.round(given)):
+            raise FairRollError("Counts must be whole numbers; use Distribution.exact for weights.")
+        outcomes, totals = _tally(values, given.astype(np.int64))
+        return cls(outcomes, totals, int(totals.sum()))
+
+    @classmethod
+    def from_samples(cls, samples: ArrayLike) -> Distribution:
+        """From one outcome per roll."""
+        rolls = np.ravel(samples)
+        if rolls.size and rolls.dtype.kind in "biu":
+            low, high = int(rolls.min()), int(rolls.max())
+            if high - low < _COUNTING_SPAN and high < 2**63 - 1:
+                counts = np.bincount(np.subtract(rolls, low, dtype=np.int64))
+                seen = np.flatnonzero(counts)
+                return cls(seen + low, counts[seen], rolls.size)
+        return cls.counted(*np.unique(rolls, return_counts=True))
+
+    @property
+    def engine(self) -> str:
+        """`"exact"` or `"simulated"`."""
+        return "exact" if self.samples is None else "simulated"
+
+    @property
+    def probabilities(self) -> NDArray[np.float64]:
+        """The chance of each of `values`."""
+        return np.asarray(self.weights / (self.samples or 1), dtype=np.float64)
+
+    @property
+    def pmf(self) -> dict[float, float]:
+        """Each outcome with its chance."""
+        return dict(zip(self.values.tolist(), self.probabilities.tolist(), strict=True))
+
+    @property
+    def min(self) -> float:
+        """The lowest outcome."""
+        return self._value(0)
+
+    @property
+    def max(self) -> float:
+        """The highest outcome."""
+        return self._value(-1)
+
+    @property
+    def mean(self) -> float:
+        """The average outcome. For an event, its chance."""
+        return float((self.values.astype(float) * self.weights).sum() / (self.samples or 1))
+
+    @property
+    def variance(self) -> float:
+        """The mean squared distance from the mean."""
+        return self._moment(2)
+
+    @property
+    def sd(self) -> float:
+        """The standard deviation."""
+        return math.sqrt(self.variance)
+
+    @property
+    def skewness(self) -> float:
+        """How lopsided the outcomes are: positive if the long tail is high. 0 for a constant."""
+        return self._moment(3) / self.sd**3 if self.variance else 0.0
+
+    @property
+    def kurtosis(self) -> float:
+        """Excess kurtosis: positive if the tails are heavier than normal. 0 for a constant."""
+        return self._moment(4) / self.variance**2 - 3 if self.variance else 0.0
+
+    @property
+    def median(self) -> float:
+        """The 50% quantile."""
+        return self.quantile(0.5)
+
+    @property
+    def modes(self) -> tuple[float, ...]:
+        """The likeliest outcome, or all that tie for it."""
+        return tuple(self.values[self.weights >= self.weights.max() * (1 - _ROUNDING)].tolist())
+
+    @property
+    def se(self) -> float:
+        """The standard error of `mean`: 0 if exact. For a rare event, use `interval`."""
+        return 0.0 if self.samples is None else self.sd / math.sqrt(max(self.samples - 1, 1))
+
+    def interval(self, confidence: float = 0.95) -> tuple[float, float]:
+        """A confidence interval for `mean`.
+
+        Outcomes of 0 and 1 get the Clopper-Pearson interval, which holds however rarely the event
+        was seen. Others get Student's t interval.
+        """
+        if not 0 < confidence < 1:
+            raise FairRollError(f"Confidence lies between 0 and 1, as 0.95 does; got {confidence}.")
+        if self.samples is None:
+            return self.mean, self.mean
+        from scipy import special
+
+        n, tail = self.samples, (1 - confidence) / 2
+        if np.isin(self.values, (0, 1)).all():
+            hits = int(self.weights[self.values == 1].sum())
+            low = special.betaincinv(hits, n - hits + 1, tail) if hits else 0.0
+            high = special.betaincinv(hits + 1, n - hits, 1 - tail) if hits < n else 1.0
+            return float(low), float(high)
+        margin = float(special.stdtrit(n - 1, 1 - tail)) * self.se if n > 1 else math.inf
+        return self.mean - margin, self.mean + margin
+
+    def quantile(self, level: float) -> float:
+        """The smallest outcome whose cumulative probability reaches `level`."""
+        if not 0 <= level <= 1:
+            raise FairRollError(f"A quantile's level lies from 0 to 1, as 0.95 does; got {level}.")
+        if level == 1:
+            return self.max
+        needed: float = level * (1 - _ROUNDING)
+        if self.samples is not None:
+            needed = math.ceil(Fraction(str(level)) * self.samples)
+        return self._value(int(np.searchsorted(np.cumsum(self.weights)[:-1], needed)))
+
+    def probability(self, condition: float | Condition) -> float:
+        """The chance of one outcome, or of those for which a function of the outcomes is true."""
+        chosen = self._chosen(condition) if callable(condition) else self.values == condition
+        return min(float(self.weights[chosen].sum() / (self.samples or 1)), 1.0)
+
+    def at_least(self, target: float) -> float:
+        """The chance of `target` or more."""
+        return self.probability(lambda outcome: outcome >= target)
+
+    def at_most(self, target: float) -> float:
+        """The chance of `target` or less."""
+        return self.probability(lambda outcome: outcome <= target)
+
+    def cdf(self, points: ArrayLike) -> NDArray[np.float64]:
+        """`at_most` for many targets at once."""
+        running = np.concatenate([[0], np.cumsum(self.weights)]) / (self.samples or 1)
+        return np.asarray(running[np.searchsorted(self.values, points, side="right")])
+
+    def map(self, function: Condition) -> Distribution:
+        """The distribution of a function of the outcome. A test gives an event, of 0s and 1s."""
+        return self._like(function(self.values), self.weights)
+
+    def given(self, condition: Condition) -> Distribution:
+        """The distribution among the rolls whose outcome passes a test."""
+        chosen = self._chosen(condition)
+        if not chosen.any():
+            raise FairRollError("No outcome meets that condition. Loosen it, or roll more often.")
+        return self._like(self.values[chosen], self.weights[chosen])
+
+    def merge(self, *others: Distribution) -> Distribution:
+        """Pool independent simulations of one roll by adding their counts."""
+        parts = (self, *others)
+        if any(part.samples is None for part in parts):
+            raise FairRollError("Only simulated distributions merge: exact ones have no counts.")
+        values = np.concatenate([part.values for part in parts])
+        return self.counted(values, np.concatenate([part.weights for part in parts]))
+
+    def summary(self) -> dict[str, float]:
+        """`mean`, `sd`, `p05`, `p50` and `p95`, and `se` if simulated."""
+        summary = {"mean": self.mean, "sd": self.sd}
+        summary |= {f"p{level:02}": self.quantile(level / 100) for level in (5, 50, 95)}
+        return summary if self.samples is None else summary | {"se": self.se}
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row per outcome: `value`, `probability`, `at_least`, `at_most`, and any `count`."""
+        import pandas as pd
+
+        chances = self.probabilities
+        frame = pd.DataFrame({"value": self.values, "probability": chances})
+        frame["at_least"] = np.minimum(np.cumsum(chances[::-1])[::-1], 1)
+        frame["at_most"] = np.minimum(np.cumsum(chances), 1)
+        return frame if self.samples is None else frame.assign(count=self.weights)
+
+    def plot(self, ax: Axes | None = None, **style: Any) -> Axes:
+        """Draw a bar per outcome, on `ax` or a new figure. `style` goes to `Axes.bar`."""
+        if ax is None:
+            from matplotlib import pyplot
+
+            ax = pyplot.subplots()[1]
+        step = float(np.diff(self.values).min()) if len(self.values) > 1 else 1.0
+        ax.bar(self.values, 100 * self.probabilities, **{"width": 0.85 * step, **style})
+        ax.set(xlabel="Outcome", ylabel="Chance (%)")
+        return ax
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Distribution):
+            return NotImplemented
+        same_outcomes = self.samples == other.samples and np.array_equal(self.values, other.values)
+        return same_outcomes and np.array_equal(self.weights, other.weights)
+
+    def __repr__(self) -> str:
+        source = "exact" if self.samples is None else f"{self.samples:,} rolls"
+        error = "" if self.samples is None else f" ± {self.se:.2g}"
+        spread = f"SD {self.sd:.4g}, from {self.min:g} to {self.max:g}"
+        return f"Distribution({source}: mean {self.mean:.6g}{error}, {spread})"
+
+    def _value(self, index: int) -> float:
+        value: float = self.values[index].item()
+        return value
+
+    def _moment(self, power: int) -> float:
+        # Measured from the lowest outcome, so that a constant has exactly no spread.
+        above = self.values.astype(float) - float(self.values[0])
+        chances = self.probabilities
+        return float(((above - (above * chances).sum()) ** power * chances).sum())
+
+    def _chosen(self, condition: Condition) -> NDArray[np.bool_]:
+        return np.broadcast_to(np.asarray(condition(self.values), dtype=bool), self.values.shape)
+
+    def _like(self, values: ArrayLike, weights: NDArray[Any]) -> Distribution:
+        build = self.exact if self.samples is None else self.counted
+        return build(values, weights)
+
+
+def _tally(values: ArrayLike, weights: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Distinct outcomes in order, each with its total weight; those with none are left out."""
+    outcomes = np.asarray(values)
+    if outcomes.shape != weights.shape:
+        raise FairRollError(f"Give one weight per outcome: got {weights.size} for {outcomes.size}.")
+    if outcomes.dtype.kind not in "biuf" or not np.isfinite(outcomes).all():
+        raise FairRollError("Outcomes must be finite numbers that fit in 64 bits.")
+    if not (np.isfinite(weights).all() and (weights >= 0).all() and weights.any()):
+        raise FairRollError("Weights must be finite and not negative, and one must be positive.")
+    occurs = weights > 0
+    kind = np.float64 if outcomes.dtype.kind == "f" else np.int64
+    distinct, position = np.unique(outcomes[occurs].astype(kind), return_inverse=True)
+    totals = np.zeros(len(distinct), dtype=weights.dtype)
+    np.add.at(totals, position, weights[occurs])
+    return distinct, totals

@@ -1,0 +1,36 @@
+"""Keep a user's words as plain text wherever they are shown or stored."""
+
+import hashlib
+import re
+import unicodedata
+
+_MARKUP = re.compile(r"([\\`*_{}\[\]<>|$&#~!@^]|(?<=\w):(?=//)|(?<=www)\.)")
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?%?")
+_PLAIN_NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
+_LONGEST_SLUG = 40
+
+
+def markdown(text: str) -> str:
+    """Text for a Markdown or MyST line or table cell, with its markup characters escaped."""
+    return _MARKUP.sub(r"\\\1", " ".join(text.split()))
+
+
+def plot_label(text: str) -> str:
+    """Text for Matplotlib, which would typeset anything between two dollar signs."""
+    return text.replace("$", r"\$")
+
+
+def csv_cell(value: object) -> object:
+    """A cell that no spreadsheet runs as a formula: such text gains a leading apostrophe."""
+    if not isinstance(value, str) or _NUMBER.fullmatch(value):
+        return value
+    return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
+
+
+def slug(name: str) -> str:
+    """A file name or anchor for a name. Names that differ, if only in case, get different slugs."""
+    if _PLAIN_NAME.fullmatch(name) and len(name) <= _LONGEST_SLUG:
+        return name
+    letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+    stem = "-".join(re.findall(r"[a-z0-9]+", letters))[:_LONGEST_SLUG].strip("-") or "x"
+    return f"{stem}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
