@@ -1,0 +1,1 @@
+"""Result tables in; figures, formatted tables and quoted numbers out."""
