@@ -2,5 +2,17 @@
 
 from fairroll.distribution import Distribution
 from fairroll.errors import FairRollError
+from fairroll.sampling import Event, Pool, Roll, Roller, concatenate, play, stack, where
 
-__all__ = ["Distribution", "FairRollError"]
+__all__ = [
+    "Distribution",
+    "Event",
+    "FairRollError",
+    "Pool",
+    "Roll",
+    "Roller",
+    "concatenate",
+    "play",
+    "stack",
+    "where",
+]

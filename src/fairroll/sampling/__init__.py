@@ -1,0 +1,23 @@
+"""Simulate any dice mechanic, in many repetitions at once."""
+
+from fairroll.sampling.combine import concatenate, stack, where
+from fairroll.sampling.event import Event
+from fairroll.sampling.games import Games, play
+from fairroll.sampling.plan import BLOCK, Plan
+from fairroll.sampling.pool import Pool
+from fairroll.sampling.roll import Roll
+from fairroll.sampling.roller import Roller
+
+__all__ = [
+    "BLOCK",
+    "Event",
+    "Games",
+    "Plan",
+    "Pool",
+    "Roll",
+    "Roller",
+    "concatenate",
+    "play",
+    "stack",
+    "where",
+]

@@ -1,0 +1,170 @@
+"""Run a model for any number of repetitions, a block at a time."""
+
+from __future__ import annotations
+
+import hashlib
+import secrets
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Any, overload
+
+import numpy as np
+
+from fairroll.distribution import Distribution
+from fairroll.errors import FairRollError
+from fairroll.sampling import checks
+from fairroll.sampling.event import Event
+from fairroll.sampling.roll import Roll
+from fairroll.sampling.roller import Roller
+from fairroll.sampling.workers import in_order
+
+BLOCK = 25_000
+"""Repetitions in a block, unless a run says otherwise. Seeded results depend on it."""
+
+Outcome = Roll | Event | Distribution
+Model = Callable[[Roller], Outcome]
+NamedModel = Callable[[Roller], Mapping[str, Outcome]]
+# A model's only result has the name None. One that no repetition reached has no distribution.
+Counts = dict[Any, list[Distribution]]
+
+# Counts wait until there are this many to merge, as each merge has a fixed cost.
+_MERGE_EVERY = 32
+# Memory is flat only while the number of different outcomes is.
+_MOST_OUTCOMES = 5_000_000
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How to simulate: how much, from which seed, and on how many cores.
+
+    Each block of repetitions has a random stream of its own, made from the seed, the stream's name
+    and the block's number. So no result depends on the cores, and shards merge into exactly the
+    result of one whole run.
+
+    >>> def model(roller):
+    ...     return roller.pool(3, d=6).sum()
+    >>> halves = [Plan(100_000, seed=1, shard=(i, 2)).run(model, stream="3d6") for i in (0, 1)]
+    >>> halves[0].merge(halves[1]) == Plan(100_000, seed=1).run(model, stream="3d6")
+    True
+    """
+
+    samples: int
+    """Repetitions in the whole run, over all shards."""
+    seed: int | None = None
+    """`None` gives different dice every run."""
+    shard: tuple[int, int] = (0, 1)
+    """`(i, n)` runs every nth block, starting from block i."""
+    cores: int = 1
+    """How many blocks to work on at once."""
+    progress: bool = False
+    """Whether to show a progress bar, if standard error is a terminal."""
+
+    def __post_init__(self) -> None:
+        checks.whole(self.samples, "The number of repetitions", 1, 2**62)
+        checks.whole(self.cores, "cores", 1, 1024)
+        if self.seed is not None:
+            checks.whole(self.seed, "seed", 0)
+        index, shards = self.shard
+        checks.whole(index, "A shard's number", 0, checks.whole(shards, "The shard count", 1) - 1)
+
+    @overload
+    def run(self, model: Model, stream: str = "", block: int = BLOCK) -> Distribution: ...
+    @overload
+    def run(
+        self, model: NamedModel, stream: str = "", block: int = BLOCK
+    ) -> dict[str, Distribution]: ...
+    def run(self, model: Model | NamedModel, stream: str = "", block: int = BLOCK) -> Any:
+        """Call `model(roller)` for each block, and add up what it returns.
+
+        A model returns a `Roll`, an `Event` or a simulated `Distribution`, or a dict of them.
+        Runs that differ in `stream` are independent though they share a seed. A model that calls
+        `play` is faster with a larger `block`, as every block waits for its longest game.
+        """
+        return self._run(model, stream, block, lambda counts, blocks: False)
+
+    def _run(
+        self,
+        model: Model | NamedModel,
+        stream: str,
+        block: int,
+        enough: Callable[[Counts, int], bool],
+    ) -> Any:
+        """As `run`, but stopping once `enough(counts so far, blocks so far)`."""
+        totals: Counts = {}
+        with closing(self._blocks(model, stream, block)) as blocks:
+            for done, counts in enumerate(blocks, 1):
+                for name, parts in counts.items():
+                    totals.setdefault(name, []).extend(parts)
+                    if len(totals[name]) >= _MERGE_EVERY:
+                        totals[name] = [_merged(name, totals[name])]
+                if enough(totals, done):
+                    break
+        results = {name: _merged(name, parts) for name, parts in totals.items()}
+        return results.get(None, results)
+
+    def _blocks(self, model: Model | NamedModel, stream: str, block: int) -> Any:
+        if not callable(model):
+            raise TypeError("A model is a function of a Roller, such as lambda r: r.d(20) >= 15.")
+        block = checks.whole(block, "block", 1)
+        numbers = range(self.shard[0], -(-self.samples // block), self.shard[1])
+        if not numbers:
+            raise FairRollError(f"{self.samples:,} repetitions are too few for so many shards.")
+        seed = secrets.randbits(128) if self.seed is None else self.seed
+
+        def size(number: int) -> int:
+            return min(block, int(self.samples) - number * block)
+
+        def job(number: int) -> Counts:
+            key = hashlib.sha256(f"{seed}\n{number}\n{stream}".encode()).digest()
+            return _counted(model(Roller(size(number), int.from_bytes(key))))
+
+        # Once glibc has freed one large array, it reuses smaller ones in place of handing their
+        # pages back to the system after every block.
+        np.empty(30_000_000, np.uint8)
+        total = (len(numbers) - 1) * block + size(numbers[-1])
+        with closing(in_order(job, numbers, self.cores)) as results:
+            yield from _with_bar(results, total, block) if self.progress else results
+
+
+def _counted(result: object) -> Counts:
+    named = result if isinstance(result, Mapping) else {None: result}
+    counts: Counts = {}
+    for name, outcome in named.items():
+        if isinstance(outcome, Roll | Event):
+            counts[name] = [outcome.distribution()] if outcome.repetitions else []
+        elif isinstance(outcome, Distribution) and outcome.samples is not None:
+            counts[name] = [outcome]
+        else:
+            raise TypeError(
+                "A model must return a Roll, an Event or a simulated Distribution, or a dict of "
+                f"them; got {type(outcome).__name__}. Return the roll itself, not a summary of "
+                "it, and for a Pool its sum()."
+            )
+    return counts
+
+
+def _merged(name: str | None, parts: list[Distribution]) -> Distribution:
+    subject = "the result" if name is None else f"'{name}'"
+    if not parts:
+        raise FairRollError(
+            f"No repetition met the condition of {subject}. Loosen it, or roll more often."
+        )
+    merged = parts[0].merge(*parts[1:])
+    if len(merged.values) > _MOST_OUTCOMES:
+        raise FairRollError(
+            f"There are over {_MOST_OUTCOMES:,} different outcomes of {subject}, too many to "
+            "count. Group them, as in (roll * 100).floor() / 100 or roll // 1000."
+        )
+    return merged
+
+
+def _with_bar(results: Iterator[Counts], total: int, block: int) -> Iterator[Counts]:
+    from tqdm import tqdm
+
+    with tqdm(
+        total=total, unit=" rolls", unit_scale=True, disable=None, leave=False, delay=0.5
+    ) as bar:
+        for counts in results:
+            bar.update(min(block, total - bar.n))
+            yield counts

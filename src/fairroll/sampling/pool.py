@@ -1,0 +1,257 @@
+"""A handful of dice in each repetition."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, NoReturn
+
+import numpy as np
+from numpy.random import BitGenerator
+from numpy.typing import ArrayLike
+
+from fairroll.errors import FairRollError
+from fairroll.sampling import arithmetic, checks, rerolls, structure
+from fairroll.sampling.arithmetic import Numbers
+from fairroll.sampling.checks import Array
+from fairroll.sampling.die import Die
+from fairroll.sampling.memory import reserve
+from fairroll.sampling.networks import ranked
+from fairroll.sampling.roll import Roll
+from fairroll.sampling.structure import Simulated
+
+if TYPE_CHECKING:
+    from fairroll.sampling.roller import Roller
+
+Faces = float | Iterable[float]
+
+
+class Pool(Simulated):
+    """Dice that are rolled together, from `Roller.pool`, `Roller.deal` or `Roll.as_pool`.
+
+    The dice are the last axis of `values`. Keeping or dropping leaves them lowest first.
+
+    >>> from fairroll import Roller
+    >>> score = Roller(seed=1).pool(4, d=6).drop_lowest().sum()
+    >>> round(score.expected(), 1)
+    12.2
+    """
+
+    # Stored as (dice, structure..., repetitions). A keep or drop only narrows `_kept`, the ranks
+    # of `_rolled` that remain, since their sum can often be had without sorting.
+    _rolled: Numbers
+    _kept: range | None = None
+    _kinds: tuple[Die, ...] | None = None
+    """The die in each position, where that is known."""
+    roller: Roller | None = None
+    """The `Roller` that rerolls draw from; `None` for a pool made by `Roll.as_pool`."""
+
+    def __init__(self, values: ArrayLike, sides: int, roller: Roller) -> None:
+        die, dice = Die.numbered(sides), Roll(values).as_pool()._rolled
+        if dice.is_float or dice.low < 1 or dice.high > sides:
+            raise FairRollError(f"The dice of this pool must be whole numbers from 1 to {sides}.")
+        self._rolled, self._kinds, self.roller = dice, (die,) * len(dice.data), roller
+
+    @property
+    def sides(self) -> int | None:
+        """How many faces each die has; `None` for mixed, exploded or dealt dice."""
+        kinds = set(self._kinds or ())
+        return len(kinds.pop().faces) if len(kinds) == 1 else None
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The structural shape: that of `values`, without the repetitions or the dice."""
+        return tuple(self._rolled.data.shape[1:-1])
+
+    def sum(self) -> Roll:
+        """The total of the dice."""
+        rolled, kept = self._rolled, self._kept
+        count = len(rolled.data)
+        small = not rolled.is_float and max(-rolled.low, rolled.high) < 2**31
+        if kept is None or 2 * len(kept) <= count or not small:
+            return Roll._of(arithmetic.total(self._numbers, (0,)))
+        total = arithmetic.total(rolled, (0,)).data
+        for start, stop in ((0, kept.start), (kept.stop, count)):
+            if start < stop:
+                total -= np.add.reduce(ranked(rolled.data, start, stop), 0, total.dtype)
+        low, high = len(kept) * rolled.low, len(kept) * rolled.high
+        return Roll._of(
+            Numbers(total.astype(arithmetic.narrowest(low, high), copy=False), low, high)
+        )
+
+    def min(self) -> Roll:
+        """The lowest die."""
+        return self.keep_lowest(1).first()
+
+    def max(self) -> Roll:
+        """The highest die."""
+        return self.keep_highest(1).first()
+
+    def first(self) -> Roll:
+        """The first die."""
+        return Roll._of(self._rolled.holding(self._numbers.data[0]))
+
+    def last(self) -> Roll:
+        """The last die."""
+        return Roll._of(self._rolled.holding(self._numbers.data[-1]))
+
+    def single(self) -> Roll:
+        """The only die of a pool of one."""
+        if len(self._ranks) != 1:
+            raise FairRollError(
+                f"single() needs a pool of one die, not {len(self._ranks)}. Keep one, or use sum()."
+            )
+        return self.first()
+
+    def dice(self) -> Roll:
+        """The dice as the last structural axis of a `Roll`, to map, compare or select them."""
+        return Roll._of(self._rolled.holding(self._arranged()))
+
+    def count_at_least(self, target: Roll | float) -> Roll:
+        """How many dice show `target` or more."""
+        return (self.dice() >= (target.add_axis() if isinstance(target, Roll) else target)).count()
+
+    def sorted(self) -> Pool:
+        """The same dice, lowest first."""
+        return self._keeping(self._ranks)
+
+    def keep_highest(self, k: int) -> Pool:
+        """The highest `k` dice."""
+        return self._keeping(self._ranks[-self._count(k, "keep", 1) :])
+
+    def keep_lowest(self, k: int) -> Pool:
+        """The lowest `k` dice."""
+        return self._keeping(self._ranks[: self._count(k, "keep", 1)])
+
+    def drop_lowest(self, k: int = 1) -> Pool:
+        """All but the lowest `k` dice. One must remain."""
+        return self._keeping(self._ranks[k:]) if self._count(k, "drop", 0) else self
+
+    def drop_highest(self, k: int = 1) -> Pool:
+        """All but the highest `k` dice. One must remain."""
+        return self._keeping(self._ranks[: -int(k)]) if self._count(k, "drop", 0) else self
+
+    def drop_lowest_sum(self) -> Roll:
+        """The total without the lowest die; 0 for a pool of one."""
+        return self.drop_lowest().sum() if len(self._ranks) > 1 else self.first() * 0
+
+    def reroll_once(self, values: Faces) -> Pool:
+        """Roll again each die that shows one of `values`, and keep the new face whatever it is."""
+        return self._rerolled(rerolls.once, values)
+
+    def reroll_always(self, values: Faces) -> Pool:
+        """Roll again each die that shows one of `values`, until it shows something else.
+
+        >>> from fairroll import Roller
+        >>> Roller(1000, seed=1).pool(2, d=6).reroll_always([1, 2]).min().distribution().min
+        3
+        """
+        return self._rerolled(rerolls.always, values)
+
+    def explode(self, values: Faces | None = None, *, limit: int | None = None) -> Pool:
+        """Roll again each die that shows its top face, or one of `values`, and add to that die.
+
+        The extra rolls explode too, without end unless `limit` caps their number. They are plain
+        rolls of the die, whatever was rerolled before.
+        """
+        limit = None if limit is None else checks.whole(limit, "limit", 0)
+        pool = self._rerolled(functools.partial(rerolls.explode, limit=limit), values)
+        pool._kinds = None
+        return pool
+
+    def join(self, *others: Pool) -> Pool:
+        """One pool of these dice and those of others, which may be of other kinds.
+
+        >>> from fairroll import Roller
+        >>> roller = Roller(1000, seed=1)
+        >>> roller.pool(2, d=6).join(roller.pool(1, d=8)).keep_highest(2).sum().distribution().max
+        14
+        """
+        pools = (self, *others)
+        for pool in others:
+            if not isinstance(pool, Pool):
+                raise TypeError("join() takes pools. For one die, use roller.pool(1, d=sides).")
+            checks.same_repetitions(self.repetitions, pool.repetitions)
+            if pool.shape != self.shape:
+                raise FairRollError(f"Join pools of one shape, not {self.shape} and {pool.shape}.")
+        joined = self._with(arithmetic.joined([pool._numbers for pool in pools], 0))
+        kinds = [pool._kinds for pool in pools if pool._kinds]
+        joined._kinds = tuple(itertools.chain(*kinds)) if len(kinds) == len(pools) else None
+        return joined
+
+    def select(self, indices: ArrayLike | slice, *, axis: int = -2) -> Pool:
+        """As `Roll.select`, on a structural axis. The dice stay together."""
+        position = checks.structural_axis(axis, len(self.shape), dice=True)
+        return self._holding(structure.selected(self._numbers.data, indices, position + 1))
+
+    def lookup(self, indices: Roll | ArrayLike, *, axis: int = -2) -> Pool:
+        """As `Roll.lookup`, on a structural axis. The indices have no axis for the dice."""
+        position, data = (
+            checks.structural_axis(axis, len(self.shape), dice=True),
+            self._numbers.data,
+        )
+        chosen = structure.lookup_indices(indices, data[0], position)
+        return self._holding(structure.looked_up(data, chosen[np.newaxis], position + 1))
+
+    def _no_arithmetic(self, other: object) -> NoReturn:
+        raise TypeError("A Pool is not a number. Use its sum(), max(), min() or dice().")
+
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = _no_arithmetic
+    __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = _no_arithmetic
+
+    @functools.cached_property
+    def _numbers(self) -> Numbers:  # type: ignore[override]
+        rolled, kept = self._rolled, self._kept
+        if kept is None:
+            return rolled
+        reserve(rolled.data.nbytes)
+        return rolled.holding(ranked(rolled.data, kept.start, kept.stop))
+
+    @property
+    def _ranks(self) -> range:
+        return self._kept or range(len(self._rolled.data))
+
+    @classmethod
+    def _of(
+        cls, numbers: Numbers, kinds: tuple[Die, ...] | None = None, roller: Roller | None = None
+    ) -> Pool:
+        new = cls.__new__(cls)
+        new._rolled, new._kinds, new.roller = numbers, kinds, roller
+        return new
+
+    def _with(self, numbers: Numbers) -> Pool:
+        return self._of(numbers, self._kinds, self.roller)
+
+    def _arranged(self) -> Array:
+        return np.moveaxis(self._numbers.data, 0, -2)
+
+    def _keeping(self, ranks: range) -> Pool:
+        kinds = self._kinds
+        alike = kinds and kinds.count(kinds[0]) == len(kinds)
+        pool = self._of(self._rolled, kinds[: len(ranks)] if kinds and alike else None, self.roller)
+        pool._kept = ranks
+        return pool
+
+    def _count(self, k: int, verb: str, least: int) -> int:
+        count = len(self._ranks)
+        return checks.whole(k, f"The number to {verb} of {count} dice", least, count - 1 + least)
+
+    def _rerolled(
+        self,
+        rule: Callable[[BitGenerator, Numbers, Die, list[float]], Numbers],
+        values: Faces | None,
+    ) -> Pool:
+        if self._kinds is None or self.roller is None:
+            raise FairRollError(
+                "These dice cannot be rolled again, as their faces are no longer known. Reroll "
+                "a pool from Roller.pool before you explode it or sort dice of mixed kinds."
+            )
+        faces = None if values is None else rerolls.faces(values, set(self._kinds))
+        parts, start = [], 0
+        for die, run in itertools.groupby(self._kinds):
+            stop = start + len(list(run))
+            dice = self._rolled.holding(self._numbers.data[start:stop])
+            parts.append(rule(self.roller._bits, dice, die, [die.top] if faces is None else faces))
+            start = stop
+        return self._with(arithmetic.joined(parts, 0))

@@ -1,0 +1,118 @@
+"""Work through numbered jobs on several cores, giving the results in order."""
+
+import os
+import pickle
+import signal
+import sys
+import traceback
+import warnings
+from collections import deque
+from collections.abc import Callable, Generator
+from typing import TYPE_CHECKING, TypeVar
+
+from fairroll.errors import FairRollError
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+    from multiprocessing.connection import Connection
+
+Result = TypeVar("Result")
+
+
+def all_cores() -> int:
+    """How many cores this process may use."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def in_order(
+    job: Callable[[int], Result], numbers: range, cores: int
+) -> Generator[Result, None, None]:
+    """`job(number)` for each number. Closing the generator stops the work."""
+    cores = min(cores, len(numbers))
+    if cores <= 1:
+        return (job(number) for number in numbers)
+    # A fork inherits lambdas and notebook functions, which cannot be pickled. Where forking is
+    # unsafe or missing, threads do too, and run side by side while they are inside NumPy.
+    return (_forked if sys.platform == "linux" else _threaded)(job, numbers, cores)
+
+
+def _forked(
+    job: Callable[[int], Result], numbers: range, cores: int
+) -> Generator[Result, None, None]:
+    import multiprocessing
+
+    if multiprocessing.current_process().daemon:  # itself a worker, which may not have its own
+        yield from map(job, numbers)
+        return
+    context = multiprocessing.get_context("fork")
+    inboxes: list[Connection] = []
+    workers = []
+    try:
+        for core in range(cores):
+            inbox, outbox = context.Pipe(duplex=False)
+            inboxes.append(inbox)
+            share = (job, numbers[core::cores], outbox, inboxes)
+            worker = context.Process(target=_work, args=share, daemon=True)
+            with outbox, warnings.catch_warnings():
+                # Python warns of any fork beside threads, and a notebook always has some.
+                warnings.simplefilter("ignore", DeprecationWarning)
+                worker.start()
+            workers.append(worker)
+        for index in range(len(numbers)):
+            try:
+                result, error = inboxes[index % cores].recv()
+            except (EOFError, OSError):
+                raise FairRollError(
+                    "A worker stopped without an answer, perhaps for lack of memory. Try fewer "
+                    "cores or a smaller block."
+                ) from None
+            if error is not None:
+                raise error
+            yield result
+    finally:
+        for worker in workers:
+            worker.kill()
+        for worker in workers:
+            worker.join()
+        for inbox in inboxes:
+            inbox.close()
+
+
+def _work(
+    job: Callable[[int], object], numbers: range, outbox: "Connection", inboxes: "list[Connection]"
+) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then ends us
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # and if it is killed, the next result ends us
+    for inbox in inboxes:
+        inbox.close()
+    try:
+        for number in numbers:
+            outbox.send((job(number), None))
+    except Exception as error:
+        outbox.send((None, _portable(error)))
+
+
+def _portable(error: Exception) -> Exception:
+    """The error in a form that survives pickling, with a note of where it arose."""
+    where = "".join(traceback.format_tb(error.__traceback__))
+    try:
+        copy: Exception = pickle.loads(pickle.dumps(error))
+    except Exception:
+        copy = RuntimeError(f"{type(error).__name__}: {error}")
+    copy.add_note(f"Raised in a worker process:\n{where}")
+    return copy
+
+
+def _threaded(
+    job: Callable[[int], Result], numbers: range, cores: int
+) -> Generator[Result, None, None]:
+    from concurrent.futures import ThreadPoolExecutor
+
+    pending: deque[Future[Result]] = deque()
+    with ThreadPoolExecutor(cores) as threads:
+        for number in numbers:
+            pending.append(threads.submit(job, number))
+            if len(pending) > cores:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
