@@ -1,0 +1,8 @@
+"""The narrative dice of Star Wars and Genesys: exact odds, and the same by rolling."""
+
+from fairroll.narrative.analysis import Odds, odds
+from fairroll.narrative.exact import exact_pool, joint
+from fairroll.narrative.pool import DicePool
+from fairroll.narrative.simulate import simulate_pool
+
+__all__ = ["DicePool", "Odds", "exact_pool", "joint", "odds", "simulate_pool"]
