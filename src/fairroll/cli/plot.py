@@ -1,0 +1,73 @@
+"""An answer's charts as a figure in the book's style."""
+
+import textwrap
+import warnings
+from pathlib import Path
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from fairroll.cli.answer import Answer, Chart, number
+from fairroll.cli.bins import Bins
+from fairroll.cli.formats import provenance
+from fairroll.report import style
+from fairroll.text import plot_label
+
+_MOST_BARS = 150
+_MARK_DASHES = ("--", ":", "-.")
+# In inches, then in characters.
+_PANEL_HEIGHT, _LINE_HEIGHT = 2.3, 0.21
+_LINE_LENGTH, _MOST_LINES = 54, 5
+
+
+def save_plot(answer: Answer, path: Path) -> None:
+    """Draw a panel per chart under the answer's headline, and write it as PNG or SVG."""
+    title = _wrapped(answer.headline)
+    keys = [_wrapped(name) for chart in answer.charts for name in _named(chart)]
+    lines = sum(text.count("\n") + 1 for text in [title, *keys]) + 2
+    height = _PANEL_HEIGHT * len(answer.charts) + _LINE_HEIGHT * lines
+    figure, panels = style.new_figure(height, rows=len(answer.charts))
+    figure.suptitle(title, x=0.02, ha="left", fontsize=11, fontweight="bold")
+    figure.supxlabel(f"Fair Rolls. {provenance(answer)}", x=0.02, ha="left", fontsize=8)
+    for panel, chart in zip(panels, answer.charts, strict=True):
+        _draw(panel, chart)
+    with warnings.catch_warnings():
+        # A name in a script that the font lacks is drawn as boxes; the plot is still good.
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        style.save(figure, path)
+
+
+def _draw(panel: Axes, chart: Chart) -> None:
+    bins = Bins.fit(chart.series.values(), _MOST_BARS)
+    drawn = []
+    for index, outcome in enumerate(chart.series.values()):
+        heights = 100 * bins.chances(outcome)
+        if len(chart.series) == 1:
+            colour = style.EXACT if outcome.samples is None else style.SIMULATED
+            panel.bar(bins.centres, heights, 0.8 * bins.width, color=colour)
+        else:
+            spacing = max(1, bins.count // 15)
+            drawn += panel.plot(bins.centres, heights, markevery=spacing, **style.series(index))
+    for index, place in enumerate(chart.marks.values()):
+        dashes = _MARK_DASHES[index % len(_MARK_DASHES)]
+        drawn.append(panel.axvline(place, color=style.TARGET, linestyle=dashes, linewidth=2))
+    per_bin = "" if np.isclose(bins.width, bins.step) else f" per {number(bins.width)}"
+    panel.set(xlabel=_wrapped(chart.axis), ylabel=f"Chance{per_bin} (%)", ylim=(0, None))
+    whole = float(bins.step).is_integer()
+    panel.xaxis.set_major_locator(MaxNLocator(9, integer=whole, min_n_ticks=1, steps=[1, 2, 5, 10]))
+    panel.grid(axis="x", visible=False)
+    if drawn:
+        names = [_wrapped(name) for name in _named(chart)]
+        panel.legend(drawn, names, loc="lower left", bbox_to_anchor=(0, 1), borderaxespad=0)
+
+
+def _named(chart: Chart) -> list[str]:
+    """What the legend lists."""
+    marks = [f"{name}: {number(place)}" for name, place in chart.marks.items()]
+    return [*chart.series, *marks] if len(chart.series) > 1 else marks
+
+
+def _wrapped(text: str) -> str:
+    lines = textwrap.fill(text, _LINE_LENGTH, max_lines=_MOST_LINES, placeholder=" …")
+    return plot_label(lines)

@@ -1,0 +1,47 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fairroll import Distribution
+from fairroll.cli.answer import Chart, chance, mean, percent
+from fairroll.cli.bins import Bins
+from fairroll.cli.histogram import histogram
+
+
+@pytest.mark.parametrize(
+    ("probability", "text"),
+    [(0, "0%"), (1e-9, "<0.01%"), (0.643699, "64.37%"), (1 - 1e-9, ">99.99%"), (1, "100%")],
+)
+def test_percent_keeps_the_unlikely_apart_from_the_impossible(probability, text):
+    assert percent(probability) == text
+
+
+def test_simulated_numbers_show_only_known_digits():
+    assert chance(Distribution.counted([0, 1], [3563, 6437])) == "64.4 ± 0.5%"
+    assert mean(Distribution.counted([0, 100], [500_000, 500_000])) == "50.00 ± 0.05"
+    assert chance(Distribution.counted([0], [1000])) == "0 of 1,000"
+
+
+def test_a_histogram_has_a_row_per_outcome():
+    lines = histogram(Chart("Total", {"": Distribution.exact([1, 2, 2, 3])}), 80).splitlines()
+    assert [line.split() for line in lines[2:]] == [
+        ["1", "25.0%", "100%", "█" * 20],
+        ["2", "50.0%", "75.0%", "█" * 40],
+        ["3", "25.0%", "25.0%", "█" * 20],
+    ]
+
+
+outcomes = st.builds(
+    lambda values, scale: Distribution.exact([value * scale for value in values]),
+    st.lists(st.integers(-500, 500), min_size=1, max_size=80),
+    st.sampled_from([1, 0.5, 0.1, 7, 1000]),
+)
+
+
+@given(st.lists(outcomes, min_size=1, max_size=3))
+def test_histograms_stay_small_and_lose_nothing(series):
+    drawing = histogram(Chart("Total", {str(i): s for i, s in enumerate(series)}), 80).splitlines()
+    assert len(drawing) <= 24
+    assert max(map(len, drawing)) <= 80
+    bins = Bins.fit(series, 30)
+    assert [bins.chances(outcome).sum() for outcome in series] == pytest.approx([1] * len(series))
