@@ -1,0 +1,74 @@
+"""How many rolls it takes to tell a fake from real dice.
+
+A judge is shown totals from either the dice or one known fake, and names whichever makes them
+likelier. By the Neyman-Pearson lemma no test makes fewer mistakes.
+"""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fairroll.distribution import Distribution
+
+MISTAKES = 0.05
+"""A fake is caught out once the judge is wrong no more often than this."""
+
+# Evidence is counted in whole points, this many to a factor of e, so that its sum has an exact
+# distribution. Sums that matter stay far inside the window.
+_POINTS = 2_000
+_WINDOW = 1 << 17
+_PROOF = 1 << 40
+
+
+@dataclass(frozen=True)
+class Judge:
+    """A judge who knows both distributions."""
+
+    dice: Distribution
+    fake: Distribution
+
+    def says_fake(self, totals: NDArray[Any]) -> NDArray[np.bool_]:
+        """The verdict on each row of totals."""
+        low = int(totals.min())
+        card = self._evidence(np.arange(low, int(totals.max()) + 1))
+        return np.asarray(card[totals.astype(np.intp) - low].sum(axis=-1) > 0)
+
+    def chance_says_fake(self, source: Distribution, rolls: int) -> float:
+        """The exact chance of that verdict, after so many rolls from the dice or the fake."""
+        points, chances = self._evidence(source.values), source.probabilities
+        open_case = np.abs(points) < _PROOF
+        one_roll = np.bincount(points[open_case] % _WINDOW, chances[open_case], _WINDOW)
+        sums = np.fft.irfft(np.fft.rfft(one_roll) ** rolls)
+        proved = 1 - (1 - chances[points == _PROOF].sum()) ** rolls
+        return float(np.clip(proved + sums[1 : _WINDOW // 2].sum(), 0, 1))
+
+    def rolls_to_catch(self) -> int | None:
+        """The fewest rolls that catch the fake out; `None` if it is the same as the dice."""
+        if distance(self.dice, self.fake) < 1e-12:
+            return None
+
+        def enough(rolls: int) -> bool:
+            missed = 1 - self.chance_says_fake(self.fake, rolls)
+            return (missed + self.chance_says_fake(self.dice, rolls)) / 2 <= MISTAKES
+
+        most = 1
+        while not enough(most):
+            most *= 2
+        return bisect_left(range(most), True, most // 2, key=enough)
+
+    def _evidence(self, totals: NDArray[Any]) -> NDArray[np.int64]:
+        """Points against the dice for each total. One that either side cannot roll is proof."""
+        dice, fake = (np.array([d.probability(t) for t in totals]) for d in (self.dice, self.fake))
+        both = (dice > 0) & (fake > 0)
+        points = np.where(dice > 0, -_PROOF, _PROOF)
+        points[both] = np.round(_POINTS * np.log(fake[both] / dice[both]))
+        return points
+
+
+def distance(one: Distribution, other: Distribution) -> float:
+    """Total variation distance: the most by which the two disagree on the chance of any bet."""
+    first, second = one.pmf, other.pmf
+    return sum(abs(first.get(total, 0) - second.get(total, 0)) for total in first | second) / 2

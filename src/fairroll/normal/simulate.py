@@ -1,0 +1,86 @@
+"""Roll, or fake, the dice the way a program would."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fairroll.distribution import Distribution
+from fairroll.normal.judge import Judge
+from fairroll.normal.rules import SIDES, Dice
+from fairroll.sampling import Plan, Roller
+
+Totals = NDArray[Any]
+
+
+def simulate(way: str, dice: Dice, plan: Plan) -> Distribution:
+    """The totals that come up when the dice are rolled, or faked, in that way."""
+
+    def model(roller: Roller) -> Distribution:
+        return Distribution.from_samples(_WAYS[way](roller, dice))
+
+    # The size is part of the stream, so that a small sample is not the start of a large one.
+    return plan.run(model, stream=f"{way} {dice.count}d{SIDES} x{plan.samples}")
+
+
+def simulate_verdicts(judge: Judge, way: str, dice: Dice, rolls: int, plan: Plan) -> Distribution:
+    """How often the judge says "fake" after seeing so many rolls made in that way."""
+
+    def model(roller: Roller) -> Distribution:
+        totals = _WAYS[way](roller.resized(roller.repetitions * rolls), dice)
+        return Distribution.from_samples(judge.says_fake(totals.reshape(-1, rolls)))
+
+    return plan.run(model, stream=f"judge {rolls} of {way} {dice.count}d{SIDES}", block=128)
+
+
+def _normal(roller: Roller, dice: Dice, sd: float) -> Totals:
+    """By the Box-Muller transform, which owes nothing to the curve that the exact path uses."""
+    radius = np.sqrt(-2 * np.log1p(-roller.uniform().values))
+    return _rounded(dice.mean + sd * radius * np.cos(2 * np.pi * roller.uniform().values))
+
+
+def _truncated(roller: Roller, dice: Dice) -> Totals:
+    def attempt(some: Roller) -> Totals:
+        totals = _normal(some, dice, dice.sd)
+        return totals[(totals >= dice.lowest) & (totals <= dice.highest)]
+
+    return _until_enough(roller, attempt)
+
+
+def _beta(roller: Roller, dice: Dice) -> Totals:
+    def attempt(some: Roller) -> Totals:
+        # Throw darts at the curve, scaled to a peak of 1, and keep those that land under it.
+        across, up = some.uniform().values, some.uniform().values
+        kept = across[up < (4 * across * (1 - across)) ** (dice.beta_shape - 1)]
+        return _rounded(dice.lowest + kept * (dice.highest - dice.lowest))
+
+    return _until_enough(roller, attempt)
+
+
+def _table(roller: Roller, dice: Dice) -> Totals:
+    table = np.indices([SIDES] * dice.count).sum(axis=0).ravel() + dice.count
+    return np.asarray(table[roller.d(len(table)).values - 1])
+
+
+def _until_enough(roller: Roller, attempt: Callable[[Roller], Totals]) -> Totals:
+    kept = attempt(roller)
+    while missing := roller.repetitions - len(kept):
+        kept = np.concatenate([kept, attempt(roller.resized(missing))])
+    return kept
+
+
+def _rounded(numbers: Totals) -> Totals:
+    return np.rint(numbers).astype(np.int64)
+
+
+_WAYS: dict[str, Callable[[Roller, Dice], Totals]] = {
+    "dice": lambda r, d: r.pool(d.count, d=SIDES).sum().values,
+    "distinct": lambda r, d: r.deal(d.count, deck=range(1, SIDES + 1)).sum().values,
+    "rounded": lambda r, d: _normal(r, d, d.sd),
+    "clamped": lambda r, d: _normal(r, d, d.sd).clip(d.lowest, d.highest),
+    "truncated": _truncated,
+    "beta": _beta,
+    "sheppard": lambda r, d: _normal(r, d, d.sheppard_sd),
+    "table": _table,
+}
