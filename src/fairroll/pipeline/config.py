@@ -1,0 +1,93 @@
+"""The settings of a report, and the values each may take."""
+
+import re
+from decimal import Decimal
+from typing import Annotated, Any, Self
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from fairroll.sampling import BLOCK
+
+MOST_SAMPLES = 10**12
+MOST_SHARDS = 2_000
+LONGEST_NAME = 60
+
+_GROUPED = re.compile(r"\d{1,3}([, \u00a0\u202f']\d{3})+|\d+(_\d+)+")
+_DECIMAL = re.compile(r"[+-]?\d{1,30}(\.\d{1,30})?([eE]\+?\d{1,2})?")
+
+
+def _whole_number(value: object) -> int:
+    text = str(value).strip()
+    if _GROUPED.fullmatch(text):
+        text = re.sub(r"\D", "", text)
+    # 1.000 is one to some writers and a thousand to others.
+    ambiguous = re.fullmatch(r"\d{1,3}\.\d{3}", text)
+    if ambiguous or not _DECIMAL.fullmatch(text) or Decimal(text) != int(Decimal(text)):
+        raise ValueError("write a whole number, such as 1000000, 1e6 or 1,000,000")
+    return int(Decimal(text))
+
+
+def _text(value: object) -> object:
+    # On the command line, `system=3.5` arrives as a number.
+    return str(value).strip() if isinstance(value, str | int | float) else value
+
+
+def _name(name: str) -> str:
+    if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
+        raise ValueError(f"give it a name of 1 to {LONGEST_NAME} characters on one line")
+    return name
+
+
+def _address(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.netloc or re.search(r"[\s\"<>?#]", url):
+        raise ValueError("write the book's whole address, starting with https://, or leave it out")
+    return url.rstrip("/") + "/"
+
+
+Whole = Annotated[int, BeforeValidator(_whole_number)]
+Count = Annotated[Whole, Field(ge=1, le=MOST_SAMPLES)]
+Text = Annotated[str, BeforeValidator(_text)]
+Name = Annotated[Text, AfterValidator(_name)]
+
+
+class Settings(BaseModel):
+    """A group of settings that refuses keys it does not know."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Config(Settings):
+    """Every setting. `docs/config.md` describes them."""
+
+    seed: Annotated[Whole, Field(ge=0, lt=2**63)] = 1
+    samples: Count = 1_000_000
+    side_samples: Annotated[Count, Field(le=10_000_000)] = 100_000
+    normal_samples: Annotated[
+        tuple[Annotated[Count, Field(le=10_000_000)], ...], Field(min_length=1, max_length=4)
+    ] = (216, 1_000, 100_000)
+    shard_size: Annotated[Whole, Field(ge=2 * BLOCK)] = 100_000_000
+    system: Text = "pf"
+    prices: dict[Name, Any] = {}
+    methods: dict[Name, Text] = {}
+    site_url: Annotated[Text, AfterValidator(_address)] | None = None
+
+    @property
+    def side(self) -> int:
+        """The size of a side check, which is never larger than a main run."""
+        return min(self.side_samples, self.samples)
+
+    def shards(self, samples: int) -> int:
+        """How many jobs a run of that size is split into."""
+        return -(-samples // self.shard_size)
+
+    @model_validator(mode="after")
+    def _few_enough_shards(self) -> Self:
+        if self.shards(self.samples) > MOST_SHARDS:
+            least = -(-self.samples // MOST_SHARDS)
+            raise ValueError(
+                f"each run would split into over {MOST_SHARDS:,} shards; "
+                f"set shard_size to at least {least:,}"
+            )
+        return self

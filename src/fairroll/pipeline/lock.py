@@ -1,0 +1,32 @@
+"""One build at a time in a folder, by a lock that dies with its owner."""
+
+import os
+import sys
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+from fairroll.pipeline.failures import PREFIX
+
+_HELD = "FAIRROLL_BUILD_FOLDER"
+
+
+def wait_for(path: Path) -> BaseFileLock:
+    """Take a lock, saying so if that means waiting. It lasts until released or dropped."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(path, thread_local=False)
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        print(f"{PREFIX}Another build is running here; waiting for it to end.", file=sys.stderr)
+        lock.acquire()
+    return lock
+
+
+def hold_folder() -> BaseFileLock | None:
+    """Lock the current folder for a whole run of Snakemake, unless a parent process has."""
+    if os.environ.get(_HELD) == str(Path.cwd()):
+        return None
+    lock = wait_for(Path(".snakemake/build.lock"))
+    os.environ[_HELD] = str(Path.cwd())
+    return lock

@@ -1,0 +1,67 @@
+"""Distributions into a table, a row per outcome, and back again."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from fairroll.distribution import Distribution
+from fairroll.pipeline.jobs import Key, Results
+from fairroll.pipeline.tables import read_table, write_table
+
+
+@dataclass(frozen=True)
+class Stored:
+    """The distributions in a file, by engine, and the record of what made them."""
+
+    exact: Results
+    simulated: Results
+    about: Mapping[str, Any]
+
+
+def write_distributions(path: Path, keys: Sequence[str], stored: Stored) -> None:
+    """Write both engines' distributions to one Parquet file."""
+    items = [*stored.exact.items(), *stored.simulated.items()]
+    results = [result for _, result in items]
+    owner = np.repeat(np.arange(len(items)), [len(result.values) for result in results])
+    labels = [(*key, result.engine) for key, result in items]
+    is_exact = np.array([result.samples is None for result in results], dtype=bool)[owner]
+
+    def joined(parts: list[Any], kind: type) -> Any:
+        return np.concatenate([np.empty(0, kind), *parts], dtype=kind, casting="unsafe")
+
+    columns = [
+        *(pa.array([row[i] for row in labels], "string").take(owner) for i in range(4)),
+        joined([result.values for result in results], np.float64),
+        joined([result.probabilities for result in results], np.float64),
+        pa.array(joined([result.weights for result in results], np.int64), mask=is_exact),
+    ]
+    write_table(path, "distributions", keys, columns, stored.about)
+
+
+def read_distributions(path: Path) -> Stored:
+    """Read what `write_distributions` wrote."""
+    table, about = read_table(path, "distributions")
+    stored = Stored({}, {}, about)
+    if not len(table):
+        return stored
+    labels = [table.column(i).combine_chunks().dictionary_encode() for i in range(4)]
+    changes = np.any([np.diff(label.indices.to_numpy()) != 0 for label in labels], axis=0)
+    edges = [0, *(np.flatnonzero(changes) + 1).tolist(), len(table)]
+    names = zip(*(label.take(edges[:-1]).to_pylist() for label in labels), strict=True)
+    values, chances = table["value"].to_numpy(), table["probability"].to_numpy()
+    counts = table["count"].fill_null(0).to_numpy()
+    for (start, end), (*key, engine) in zip(pairwise(edges), names, strict=True):
+        outcomes = values[start:end]
+        if np.array_equal(outcomes, np.round(outcomes)):
+            outcomes = outcomes.astype(np.int64)
+        if engine == "exact":
+            stored.exact[Key(*key)] = Distribution(outcomes, chances[start:end])
+        else:
+            rolled = counts[start:end]
+            stored.simulated[Key(*key)] = Distribution(outcomes, rolled, int(rolled.sum()))
+    return stored

@@ -1,0 +1,27 @@
+# The settings of the report. docs/config.md describes every key.
+
+seed: 1
+
+# Histories per ability-score method, and games of Snakes and Ladders.
+samples: 1,000,000
+# Rolls in each side check: other editions, parties, board variants. Never more than `samples`.
+side_samples: 100,000
+# The sample sizes pictured in the 3d6 chapter.
+normal_samples: [216, 1000, 100000]
+# A larger run is split into jobs of about this size. Results do not depend on it.
+shard_size: 100,000,000
+
+# The price system of the chapters and the full-size simulations: pf, 3.5, 4e, 5e or one of
+# yours. Every method is priced exactly in all of them.
+system: pf
+
+# Your own price tables, each a file of `score,cost` rows or a mapping of scores to costs.
+prices:
+#  our table: our-prices.csv
+
+# Your own ways to roll ability scores. Each gets a simulation and a page.
+methods:
+#  heroic: 4d6 reroll 1s once drop lowest, total >= 72
+
+# Where the book will be published, for permalinks and social previews.
+site_url:

@@ -1,0 +1,25 @@
+"""Read and check the config, take the folder's lock, and plan the jobs."""
+
+import sys
+from pathlib import Path
+
+from fairroll.pipeline import studies
+from fairroll.pipeline.config_file import load_config
+from fairroll.pipeline.failures import plain_failures
+from fairroll.pipeline.layout import lay_out
+from fairroll.pipeline.lock import hold_folder
+from fairroll.pipeline.sources import sources
+
+# Steps run in Snakemake's own environment, activated or not.
+PYTHON = sys.executable
+
+with plain_failures():
+    # Not `configfile:`, which would let a repeated key pass and read `1e6` as text.
+    given = workflow.config_settings
+    CONFIG = load_config(
+        [Path("workflow/config.yaml"), *given.configfiles], given.config
+    )
+    LOCK = hold_folder() if workflow.is_main_process else None
+    STUDIES = {name: lay_out(name, CONFIG) for name in studies.NAMES}
+
+TABLES = [table for study in STUDIES.values() for table in study.tables]
