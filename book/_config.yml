@@ -1,0 +1,50 @@
+title: Fair Rolls
+author: The Fair Rolls contributors
+exclude_patterns: [docs]
+
+execute:
+  execute_notebooks: inline
+  timeout: 600
+  stderr_output: error
+
+parse:
+  myst_enable_extensions: [colon_fence, dollarmath]
+
+bibtex_bibfiles: [references.bib]
+
+html:
+  home_page_in_navbar: true
+  extra_footer: >-
+    Text, figures and results: <a href="https://creativecommons.org/licenses/by/4.0/">CC BY 4.0</a>.
+    Code: MIT.
+
+sphinx:
+  extra_extensions:
+    - sphinx.ext.autodoc
+    - sphinx.ext.napoleon
+    - fairroll.report.site.extension
+  recursive_update: true
+  config:
+    language: en
+    html_title: Fair Rolls
+    html_show_copyright: false
+    html_copy_source: false
+    html_scaled_image_link: false
+    html_theme_options:
+      # A second search box would break the phone menu.
+      navbar_persistent: []
+      use_download_button: false
+      use_fullscreen_button: false
+    html_context: {default_mode: auto}
+    mathjax_path: mathjax.js
+    mathjax3_config:
+      options: {enableMenu: false}
+    # Dice notation is full of quotes and dashes that must stay as typed.
+    smartquotes: false
+    bibtex_reference_style: author_year
+    bibtex_default_style: plain
+    nb_eval_name_regex: ".+"
+    nb_execution_raise_on_error: true
+    nb_render_markdown_format: myst
+    nb_code_prompt_show: Show the code
+    nb_code_prompt_hide: Hide the code

@@ -1,0 +1,10 @@
+format: jb-book
+root: index
+parts:
+  - caption: More dice
+    chapters:
+      - file: three-d6
+  - caption: Appendices
+    chapters:
+      - file: glossary
+      - file: bibliography

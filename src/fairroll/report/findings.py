@@ -1,0 +1,19 @@
+"""The book's headline results, gathered from its chapters."""
+
+import importlib
+
+from fairroll.report.exhibits import Finding
+
+CHAPTERS = {
+    "normal": "3d6 and the normal curve",
+}
+"""Modules of `fairroll.report.chapters` that have a `findings()`, each with its heading."""
+
+
+def all_findings() -> dict[str, list[Finding]]:
+    """The findings of the report in the working directory, under their headings."""
+    grouped: dict[str, list[Finding]] = {}
+    for name, heading in CHAPTERS.items():
+        chapter = importlib.import_module(f"fairroll.report.chapters.{name}")
+        grouped.setdefault(heading, []).extend(chapter.findings())
+    return grouped

@@ -1,0 +1,81 @@
+"""Numbers and findings as they are written in a sentence."""
+
+import math
+from collections.abc import Iterable
+
+from fairroll.distribution import Distribution
+from fairroll.errors import FairRollError
+
+_SMALL = "no one two three four five six seven eight nine ten".split()  # noqa: SIM905
+
+
+def number(value: float, places: int = 0) -> str:
+    """With thousands separators and a real minus sign, and never a negative zero."""
+    return f"{value:z,.{places}f}".replace("-", "−")
+
+
+def signed(value: float, places: int = 0) -> str:
+    """A difference: with a plus sign if positive."""
+    return ("+" if round(value, places) > 0 else "") + number(value, places)
+
+
+def plain(value: float) -> str:
+    """A whole or half number with no padding: 14, 14.5."""
+    return number(value, 0 if value == round(value) else 1)
+
+
+def percent(chance: float, places: int = 1) -> str:
+    """A chance as a percentage. One that is possible never reads as 0% or 100%."""
+    step = 10.0**-places
+    if 0 < 100 * chance <= step / 2:
+        return f"<{step:.{places}f}%"
+    if 1e-10 < 100 * (1 - chance) <= step / 2:
+        return f">{100 - step:.{places}f}%"
+    return number(100 * chance, places) + "%"
+
+
+def about(value: float, digits: int = 2) -> str:
+    """Rounded to a few significant digits: 1,500 or 0.0034."""
+    if value == 0:
+        return "0"
+    places = digits - 1 - math.floor(math.log10(abs(value)))
+    return number(round(value, places), max(places, 0))
+
+
+def one_in(chance: float) -> str:
+    """A small chance as "1 in 216"."""
+    return f"1 in {about(1 / chance, 3) if chance < 0.1 else number(1 / chance, 1)}"
+
+
+def estimate(result: Distribution, places: int = 2, scale: float = 1) -> str:
+    """A mean: to `places` if exact, else with its standard error, to the digits that are known."""
+    mean, error = scale * result.mean, scale * result.se
+    if result.samples is None or error == 0:
+        return number(mean, places)
+    places = max(0, -math.floor(math.log10(error)))
+    return f"{number(mean, places)} ± {number(error, places)}"
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    """A count with its noun, in words when small: "three ladders", "1,000 games"."""
+    amount = _SMALL[count] if 0 <= count < len(_SMALL) else number(count)
+    return f"{amount} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[object], last: str = "and") -> str:
+    """Items in a sentence: "a, b and c". Semicolons part items that hold commas."""
+    words = [str(item) for item in items]
+    if len(words) < 2:
+        return "".join(words) or "none"
+    if any(", " in word for word in words):
+        return f"{'; '.join(words[:-1])}; {last} {words[-1]}"
+    return f"{', '.join(words[:-1])} {last} {words[-1]}"
+
+
+def claim(holds: object, sentence: str) -> None:
+    """Guard a finding that is stated in words: the build fails rather than print it falsely.
+
+    Guard only what no config can change. Anything else must be worded by code.
+    """
+    if not holds:
+        raise FairRollError(f'The results no longer support "{sentence}". Reword the chapter.')

@@ -1,0 +1,1 @@
+"""Assemble and build the website: staging, generated pages and the Sphinx extension."""

@@ -1,0 +1,83 @@
+"""Make sure that every figure and table can be linked to and downloaded."""
+
+from pathlib import Path
+
+import pandas as pd
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.application import Sphinx
+from sphinx.util import logging
+
+from fairroll.files import write_text
+from fairroll.report.exhibits import to_csv
+
+_LOG = logging.getLogger(__name__)
+
+
+def check_figures(app: Sphinx, tree: nodes.document) -> None:
+    """Warn, and so fail the build, for a picture that lacks anything a reader needs to cite it."""
+    for image in tree.findall(nodes.image):
+        figure = _figure_of(image)
+        caption = figure.next_node(nodes.caption) if figure else None
+        words = [n.astext() for n in caption.children if not _is_download(n)] if caption else []
+        downloads = _downloads(figure) if figure else set()
+        needs = {
+            "anchor": figure and figure["names"],
+            "caption": "".join(words).strip(),
+            "alt text": image.get("alt", "").strip(),
+            "data": ".csv" in downloads and _has_rows(app, figure),
+            "PNG and SVG": {".png", ".svg"} <= downloads,
+        }
+        if missing := [need for need, met in needs.items() if not met]:
+            _LOG.warning(
+                f"figure {image['uri']} has no {', no '.join(missing)}: show() a complete Chart",
+                location=app.env.docname,
+            )
+
+
+def complete_tables(app: Sphinx, tree: nodes.document) -> None:
+    """Give a table that was written as Markdown, as in the manual, an anchor and a CSV."""
+    for table in list(tree.findall(nodes.table)):
+        if ".csv" in _downloads(table):
+            continue
+        section = table.parent
+        while not isinstance(section, nodes.section | nodes.document):
+            section = section.parent
+        anchor = "tab-" + nodes.make_id(section[0].astext())
+        while anchor in tree.ids:
+            anchor += "-more"
+        table["ids"].append(anchor)
+        tree.ids[anchor] = table
+        header, *rows = ([c.astext() for c in row.children] for row in table.findall(nodes.row))
+        path = f"tables/{app.env.docname}-{anchor.removeprefix('tab-')}.csv"
+        write_text(Path(app.srcdir, path), to_csv(pd.DataFrame(rows, columns=header)))
+        links = nodes.paragraph(classes=["table-links"])
+        links += nodes.reference("", "Link", refid=anchor)
+        links += nodes.Text(" ")
+        links += addnodes.download_reference("", "CSV", reftarget=f"/{path}")
+        table.parent.insert(table.parent.index(table) + 1, links)
+
+
+def _figure_of(node: nodes.Element) -> nodes.figure | None:
+    while node is not None and not isinstance(node, nodes.figure):
+        node = node.parent
+    return node
+
+
+def _is_download(node: nodes.Node) -> bool:
+    return isinstance(node, addnodes.download_reference)
+
+
+def _targets(node: nodes.Element) -> list[Path]:
+    return [Path(link["reftarget"]) for link in node.findall(addnodes.download_reference)]
+
+
+def _downloads(node: nodes.Element) -> set[str]:
+    return {target.suffix for target in _targets(node)}
+
+
+def _has_rows(app: Sphinx, figure: nodes.Element) -> bool:
+    files = [Path(app.env.relfn2path(t.as_posix())[1]) for t in _targets(figure)]
+    return any(
+        f.suffix == ".csv" and f.is_file() and f.read_bytes().count(b"\n") > 1 for f in files
+    )

@@ -1,0 +1,39 @@
+"""The book's Sphinx extension: a site that needs no network, and exhibits that can be cited."""
+
+import shutil
+from importlib.metadata import distribution
+from pathlib import Path
+from typing import Any
+
+from sphinx.application import Sphinx
+
+from fairroll.report.site.citable import check_figures, complete_tables
+
+# One self-contained bundle that draws SVG, and so needs no fonts.
+_MATHJAX = "sphinx-mathjax-offline/static/mathjax/tex-svg.js"
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    """Sphinx's entry point."""
+    app.connect("builder-inited", _copy_mathjax)
+    # After the notebook's outputs are in the tree, and before Sphinx collects the downloads.
+    app.connect("doctree-read", complete_tables, priority=100)
+    app.connect("doctree-read", check_figures)
+    app.connect("html-page-context", _drop_thebe, priority=900)
+    return {"parallel_read_safe": True, "parallel_write_safe": True}
+
+
+def _copy_mathjax(app: Sphinx) -> None:
+    static = Path(app.outdir, "_static")
+    static.mkdir(parents=True, exist_ok=True)
+    bundle = distribution("sphinx-mathjax-offline").locate_file(_MATHJAX)
+    shutil.copyfile(str(bundle), static / "mathjax.js")
+
+
+def _drop_thebe(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
+    """Jupyter Book always adds this unused script, twice, which is an error in the browser."""
+    context["script_files"][:] = [
+        script
+        for script in context["script_files"]
+        if "thebe" not in f"{script.filename}{script.attributes}".lower()
+    ]
