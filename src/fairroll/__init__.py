@@ -2,7 +2,7 @@
 
 from fairroll.distribution import Distribution
 from fairroll.errors import FairRollError
-from fairroll.sampling import Event, Pool, Roll, Roller, concatenate, play, stack, where
+from fairroll.sampling import Event, Pool, Roll, Roller, concatenate, play, simulate, stack, where
 
 __all__ = [
     "Distribution",
@@ -13,6 +13,7 @@ __all__ = [
     "Roller",
     "concatenate",
     "play",
+    "simulate",
     "stack",
     "where",
 ]

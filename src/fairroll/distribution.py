@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
@@ -23,6 +24,10 @@ Condition = Callable[[NDArray[Any]], ArrayLike]
 _ROUNDING = 1e-12
 # Whole numbers within a span this narrow are tallied by counting, not by sorting.
 _COUNTING_SPAN = 1 << 16
+# With fewer rolls than this, an interval is at least as wide as Student's t interval.
+_FEW_ROLLS = 200
+# Past these numbers of outcomes, a plot and a notebook's table group them into ranges.
+_MOST_BARS, _MOST_ROWS = 400, 40
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -139,8 +144,13 @@ class Distribution:
     def interval(self, confidence: float = 0.95) -> tuple[float, float]:
         """A confidence interval for `mean`.
 
-        Outcomes of 0 and 1 get the Clopper-Pearson interval, which holds however rarely the event
-        was seen. Others get Student's t interval.
+        For an event it is the Clopper-Pearson interval, which holds however rarely the event was
+        seen, even never. For other rolls it leans towards rare large outcomes in the same way, but
+        it cannot allow for outcomes beyond all that were seen.
+
+        >>> never = Distribution.counted([0], [1000])
+        >>> [round(end, 4) for end in never.interval()]
+        [0.0, 0.0037]
         """
         if not 0 < confidence < 1:
             raise FairRollError(f"Confidence lies between 0 and 1, as 0.95 does; got {confidence}.")
@@ -149,13 +159,16 @@ class Distribution:
         from scipy import special
 
         n, tail = self.samples, (1 - confidence) / 2
-        if np.isin(self.values, (0, 1)).all():
-            hits = int(self.weights[self.values == 1].sum())
-            low = special.betaincinv(hits, n - hits + 1, tail) if hits else 0.0
-            high = special.betaincinv(hits + 1, n - hits, 1 - tail) if hits < n else 1.0
-            return float(low), float(high)
-        margin = float(special.stdtrit(n - 1, 1 - tail)) * self.se if n > 1 else math.inf
-        return self.mean - margin, self.mean + margin
+        floor, ceiling = (0, 1) if self._is_event else (self.min, self.max)
+        low = high = self.mean
+        if floor < ceiling:
+            scaled = np.clip((self.values - float(floor)) / float(ceiling - floor), 0, 1)
+            low = floor + (ceiling - floor) * _lower_limit(scaled, self.weights, tail)
+            high = ceiling - (ceiling - floor) * _lower_limit(1 - scaled, self.weights, tail)
+        if n < _FEW_ROLLS and not self._is_event:  # the true range is likely wider than seen
+            margin = float(special.stdtrit(n - 1, 1 - tail)) * self.se if n > 1 else math.inf
+            low, high = min(low, self.mean - margin), max(high, self.mean + margin)
+        return float(low), float(high)
 
     def quantile(self, level: float) -> float:
         """The smallest outcome whose cumulative probability reaches `level`."""
@@ -188,10 +201,23 @@ class Distribution:
 
     def map(self, function: Condition) -> Distribution:
         """The distribution of a function of the outcome. A test gives an event, of 0s and 1s."""
-        return self._like(function(self.values), self.weights)
+        results = np.asarray(function(self.values))
+        if self.values.dtype.kind == results.dtype.kind == "i" and _wrapped(
+            function, self.values, results
+        ):
+            raise FairRollError("A result does not fit in 64 bits. Multiply by 1.0 to use floats.")
+        return self._like(results, self.weights)
 
     def given(self, condition: Condition) -> Distribution:
-        """The distribution among the rolls whose outcome passes a test."""
+        """The distribution among the rolls whose outcome passes a test.
+
+        To condition on other dice, do so before counting: `damage.given(hit).distribution()`.
+        """
+        if not callable(condition):
+            raise TypeError(
+                "given() takes a test of the outcome, such as lambda x: x >= 10. To condition on "
+                "an Event, use roll.given(event).distribution()."
+            )
         chosen = self._chosen(condition)
         if not chosen.any():
             raise FairRollError("No outcome meets that condition. Loosen it, or roll more often.")
@@ -222,13 +248,20 @@ class Distribution:
         return frame if self.samples is None else frame.assign(count=self.weights)
 
     def plot(self, ax: Axes | None = None, **style: Any) -> Axes:
-        """Draw a bar per outcome, on `ax` or a new figure. `style` goes to `Axes.bar`."""
+        """Draw a bar per outcome, on `ax` or a new figure. `style` goes to `Axes.bar`.
+
+        Hundreds of outcomes are grouped into equal ranges.
+        """
         if ax is None:
             from matplotlib import pyplot
 
             ax = pyplot.subplots()[1]
-        step = float(np.diff(self.values).min()) if len(self.values) > 1 else 1.0
-        ax.bar(self.values, 100 * self.probabilities, **{"width": 0.85 * step, **style})
+        lows, highs, chances = self._grouped(_MOST_BARS)
+        middles = lows / 2 + highs / 2
+        step = float(np.diff(middles).min()) if len(middles) > 1 else 1.0
+        ax.bar(middles, 100 * chances, **{"width": 0.85 * step, **style})
+        if self.values.dtype.kind == "i":
+            ax.locator_params(axis="x", integer=True, min_n_ticks=1)
         ax.set(xlabel="Outcome", ylabel="Chance (%)")
         return ax
 
@@ -239,10 +272,54 @@ class Distribution:
         return same_outcomes and np.array_equal(self.weights, other.weights)
 
     def __repr__(self) -> str:
-        source = "exact" if self.samples is None else f"{self.samples:,} rolls"
-        error = "" if self.samples is None else f" ± {self.se:.2g}"
+        return f"Distribution({self._described()})"
+
+    def _repr_html_(self) -> str:
+        lows, highs, chances = self._grouped(_MOST_ROWS)
+        form = "," if self.values.dtype.kind == "i" else ".6g"
+        at_least = np.cumsum(chances[::-1])[::-1]
+        rows = []
+        for low, high, chance, tail in zip(lows, highs, chances, at_least, strict=True):
+            outcome = f"{low:{form}}" if low == high else f"{low:{form}} to {high:{form}}"
+            bar = f"width:{8 * chance / chances.max():.2f}em;height:0.8em;background:#0072b2"
+            rows.append(
+                f"<tr><td>{outcome}</td><td>{100 * chance:.3g}%</td><td>{100 * tail:.3g}%</td>"
+                f'<td><div style="{bar}"></div></td></tr>'
+            )
+        head = "<tr><th>Outcome</th><th>Chance</th><th>At least</th><td></td></tr>"
+        return (
+            f"<p>{self._described()}</p>"
+            f"<table><thead>{head}</thead><tbody>{''.join(rows)}</tbody></table>"
+        )
+
+    def _described(self) -> str:
         spread = f"SD {self.sd:.4g}, from {self.min:g} to {self.max:g}"
-        return f"Distribution({source}: mean {self.mean:.6g}{error}, {spread})"
+        if self.samples is None:
+            return f"exact: mean {self.mean:.6g}, {spread}"
+        if self._is_event:  # a standard error would claim too much of a rare one
+            low, high = self.interval()
+            chance = f"chance {self.mean:.6g}, 95% interval {low:.6g} to {high:.6g}"
+            return f"{self.samples:,} rolls: {chance}"
+        return f"{self.samples:,} rolls: mean {self.mean:.6g} ± {self.se:.2g}, {spread}"
+
+    @property
+    def _is_event(self) -> bool:
+        return len(self.values) <= 2 and set(self.values.tolist()) <= {0, 1}
+
+    def _grouped(self, most: int) -> tuple[NDArray[Any], NDArray[Any], NDArray[np.float64]]:
+        """The ends and chances of at most `most` equal ranges, or of the outcomes if they fit."""
+        if len(self.values) <= most:
+            return self.values, self.values, self.probabilities
+        if self.values.dtype.kind == "i":
+            first, last = int(self.min), int(self.max)
+            step = (last - first) // most + 1
+            lows = np.array(range(first, last + 1, step))
+            highs = np.append(lows[1:] - 1, last)
+        else:
+            edges = np.linspace(self.min, self.max, most + 1)
+            lows, highs = edges[:-1], edges[1:]
+        groups = np.searchsorted(lows, self.values, side="right") - 1
+        return lows, highs, np.asarray(np.bincount(groups, self.probabilities), dtype=np.float64)
 
     def _value(self, index: int) -> float:
         value: float = self.values[index].item()
@@ -262,12 +339,38 @@ class Distribution:
         return build(values, weights)
 
 
+def _lower_limit(values: NDArray[Any], counts: NDArray[Any], tail: float) -> float:
+    """A lower confidence limit for the mean of outcomes from 0 to 1.
+
+    Add one roll of 0 and weight all the rolls at random: the limit is a quantile of that weighted
+    mean, read off the beta distribution with its mean and variance. For 0s and 1s this is exact,
+    and is the Clopper-Pearson limit.
+    """
+    from scipy import special
+
+    rolls = float(counts.sum()) + 1
+    mean = float((values * counts).sum()) / rolls
+    if not mean:
+        return 0.0
+    variance = (float(((values - mean) ** 2 * counts).sum()) + mean**2) / rolls / (rolls + 1)
+    size = mean * (1 - mean) / variance - 1
+    return float(special.betaincinv(mean * size, (1 - mean) * size, tail))
+
+
+def _wrapped(function: Condition, values: NDArray[Any], results: NDArray[Any]) -> bool:
+    """Whether integer results overflowed, which puts them far from the same sums in floats."""
+    with suppress(Exception), np.errstate(all="ignore"):  # it may work on integers alone
+        return bool((np.abs(np.asarray(function(values.astype(float))) - results) > 2.0**62).any())
+    return False
+
+
 def _tally(values: ArrayLike, weights: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
     """Distinct outcomes in order, each with its total weight; those with none are left out."""
     outcomes = np.asarray(values)
     if outcomes.shape != weights.shape:
         raise FairRollError(f"Give one weight per outcome: got {weights.size} for {outcomes.size}.")
-    if outcomes.dtype.kind not in "biuf" or not np.isfinite(outcomes).all():
+    too_large = outcomes.dtype.kind == "u" and (outcomes >= 2**63).any()
+    if too_large or outcomes.dtype.kind not in "biuf" or not np.isfinite(outcomes).all():
         raise FairRollError("Outcomes must be finite numbers that fit in 64 bits.")
     if not (np.isfinite(weights).all() and (weights >= 0).all() and weights.any()):
         raise FairRollError("Weights must be finite and not negative, and one must be positive.")

@@ -7,6 +7,7 @@ from fairroll.sampling.plan import BLOCK, Plan
 from fairroll.sampling.pool import Pool
 from fairroll.sampling.roll import Roll
 from fairroll.sampling.roller import Roller
+from fairroll.sampling.runner import simulate
 
 __all__ = [
     "BLOCK",
@@ -18,6 +19,7 @@ __all__ = [
     "Roller",
     "concatenate",
     "play",
+    "simulate",
     "stack",
     "where",
 ]

@@ -80,6 +80,13 @@ def measured(values: Any, name: str = "A result") -> Numbers:
     return Numbers(data.astype(narrowest(low, high), copy=False), low, high)
 
 
+def as_whole(data: Array) -> Numbers:
+    """Floats that are whole numbers, as integers."""
+    if (np.abs(data) >= 2.0**63).any():
+        raise TooLargeError("A result does not fit in 64 bits. Scale it down, or leave it a float.")
+    return measured(data.astype(INT64))
+
+
 def extremes(data: Array) -> tuple[int, int]:
     """The least and greatest of some integers; zeros if there are none."""
     return (int(data.min()), int(data.max())) if data.size else (0, 0)
@@ -87,9 +94,11 @@ def extremes(data: Array) -> tuple[int, int]:
 
 def common(*parts: Numbers) -> tuple[Type, int, int]:
     """The type and bounds that hold every part."""
-    if any(part.is_float for part in parts):
-        return FLOAT, 0, 0
-    low, high = min([part.low for part in parts]), max([part.high for part in parts])
+    _, low, high = parts[0]
+    for part in parts:
+        if part.is_float:
+            return FLOAT, 0, 0
+        low, high = min(low, part.low), max(high, part.high)
     return narrowest(low, high), low, high
 
 
@@ -116,7 +125,7 @@ def compute(
 
 
 def binary(operation: np.ufunc, a: Numbers, b: Numbers) -> Numbers:
-    """Add, subtract, multiply, divide, or take a remainder or a power."""
+    """Add, subtract, multiply, divide, or take a remainder, power, minimum or maximum."""
     size = result_size(a.data, b.data)
     if operation in (np.true_divide, np.floor_divide, np.remainder):
         _refuse_zero(b)
@@ -130,6 +139,12 @@ def binary(operation: np.ufunc, a: Numbers, b: Numbers) -> Numbers:
     if operation is np.true_divide or (operation is np.power and (b.data < 0).any()):
         return _in_floats(work, size)
     return compute(work, *_bounds(operation, a, b), size, a, b)
+
+
+def compare(operation: np.ufunc, a: Numbers, b: Numbers) -> Array:
+    """Where a comparison holds."""
+    reserve(result_size(a.data, b.data))
+    return np.asarray(operation(a.data, b.data))
 
 
 def total(numbers: Numbers, axes: tuple[int, ...]) -> Numbers:
@@ -169,7 +184,8 @@ def joined(parts: list[Numbers], axis: int) -> Numbers:
 
 def result_size(*arrays: Array) -> int:
     """How many values an elementwise operation gives, if its operands match."""
-    return math.prod(matching(*[array for array in arrays if array.ndim]))
+    shaped = [array for array in arrays if array.ndim]
+    return math.prod(matching(*shaped)) if shaped else 1
 
 
 def _bounds(operation: np.ufunc, a: Numbers, b: Numbers) -> tuple[int, int]:
@@ -177,6 +193,10 @@ def _bounds(operation: np.ufunc, a: Numbers, b: Numbers) -> tuple[int, int]:
         return a.low + b.low, a.high + b.high
     if operation is np.subtract:
         return a.low - b.high, a.high - b.low
+    if operation is np.minimum:
+        return min(a.low, b.low), min(a.high, b.high)
+    if operation is np.maximum:
+        return max(a.low, b.low), max(a.high, b.high)
     if operation is np.remainder:
         return min(b.low + 1, 0), max(b.high - 1, 0)
     if operation is np.multiply:

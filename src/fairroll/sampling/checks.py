@@ -1,6 +1,6 @@
 """Checks on arguments. A wrong value raises `FairRollError`, and a wrong type `TypeError`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -24,11 +24,18 @@ def whole(value: object, name: str, least: int | None = None, most: int | None =
     return int(value)
 
 
+def not_boolean(values: Any, name: str) -> Any:
+    """The values, unless they are True or False where numbers were surely meant."""
+    if np.asarray(values).dtype.kind == "b":
+        raise TypeError(f"{name} must be numbers, not True or False.")
+    return values
+
+
 def as_shape(shape: Shape) -> tuple[int, ...]:
     """A structural shape as a tuple."""
     if shape is None:
         return ()
-    extents = shape if isinstance(shape, tuple | list) else (shape,)
+    extents = shape if isinstance(shape, Iterable) else (shape,)
     return tuple([whole(extent, "Each extent of shape", 0) for extent in extents])
 
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import hashlib
 import secrets
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing
+import sys
+from collections.abc import Callable, Generator, Iterator, Mapping
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import Any, overload
 
@@ -81,53 +82,63 @@ class Plan:
         Runs that differ in `stream` are independent though they share a seed. A model that calls
         `play` is faster with a larger `block`, as every block waits for its longest game.
         """
-        return self._run(model, stream, block, lambda counts, blocks: False)
+        return self._run(model, stream, block)
 
     def _run(
         self,
         model: Model | NamedModel,
         stream: str,
         block: int,
-        enough: Callable[[Counts, int], bool],
+        needed: Callable[[Counts, int], int | None] | None = None,
     ) -> Any:
-        """As `run`, but stopping once `enough(counts so far, blocks so far)`."""
-        totals: Counts = {}
-        with closing(self._blocks(model, stream, block)) as blocks:
-            for done, counts in enumerate(blocks, 1):
-                for name, parts in counts.items():
-                    totals.setdefault(name, []).extend(parts)
-                    if len(totals[name]) >= _MERGE_EVERY:
-                        totals[name] = [_merged(name, totals[name])]
-                if enough(totals, done):
-                    break
-        results = {name: _merged(name, parts) for name, parts in totals.items()}
-        return results.get(None, results)
+        """As `run`, but stopping early if told to.
 
-    def _blocks(self, model: Model | NamedModel, stream: str, block: int) -> Any:
-        if not callable(model):
-            raise TypeError("A model is a function of a Roller, such as lambda r: r.d(20) >= 15.")
+        `needed(counts, blocks so far)` may estimate how many repetitions will do.
+        """
         block = checks.whole(block, "block", 1)
         numbers = range(self.shard[0], -(-self.samples // block), self.shard[1])
         if not numbers:
             raise FairRollError(f"{self.samples:,} repetitions are too few for so many shards.")
-        seed = secrets.randbits(128) if self.seed is None else self.seed
+        total = (len(numbers) - 1) * block + min(block, self.samples - numbers[-1] * block)
+        totals: Counts = {}
+        with (
+            closing(self._blocks(model, stream, block, numbers)) as blocks,
+            _bar(self.progress) as show,
+        ):
+            for done, counts in enumerate(blocks, 1):
+                for name, parts in counts.items():
+                    totals.setdefault(name, []).extend(parts)
+                    if len(totals[name]) >= _MERGE_EVERY:
+                        totals[name] = [merged(name, totals[name])]
+                if needed and (estimate := needed(totals, done)):
+                    if estimate <= done * block:
+                        break
+                    total = estimate
+                show(done * block, max(total, done * block))
+        results = {name: merged(name, parts) for name, parts in totals.items()}
+        return results.get(None, results)
 
-        def size(number: int) -> int:
-            return min(block, int(self.samples) - number * block)
+    def _blocks(
+        self, model: Model | NamedModel, stream: str, block: int, numbers: range
+    ) -> Generator[Counts, None, None]:
+        if not callable(model):
+            raise TypeError("A model is a function of a Roller, such as lambda r: r.d(20) >= 15.")
+        seed = secrets.randbits(128) if self.seed is None else self.seed
 
         def job(number: int) -> Counts:
             key = hashlib.sha256(f"{seed}\n{number}\n{stream}".encode()).digest()
-            return _counted(model(Roller(size(number), int.from_bytes(key))))
+            size = min(block, self.samples - number * block)
+            return _counted(model, Roller(size, int.from_bytes(key)))
 
         # Once glibc has freed one large array, it reuses smaller ones in place of handing their
         # pages back to the system after every block.
         np.empty(30_000_000, np.uint8)
-        total = (len(numbers) - 1) * block + size(numbers[-1])
-        with closing(in_order(job, numbers, self.cores)) as results:
-            yield from _with_bar(results, total, block) if self.progress else results
+        return in_order(job, numbers, self.cores)
 
 
-def _counted(result: object) -> Counts:
+def _counted(model: Callable[[Roller], object], roller: Roller) -> Counts:
+    before = roller._position()
+    result = model(roller)
     named = result if isinstance(result, Mapping) else {None: result}
     counts: Counts = {}
     for name, outcome in named.items():
@@ -141,30 +152,44 @@ def _counted(result: object) -> Counts:
                 f"them; got {type(outcome).__name__}. Return the roll itself, not a summary of "
                 "it, and for a Pool its sum()."
             )
+    if roller._position() == before and any(
+        len(d.values) > 1 for ds in counts.values() for d in ds
+    ):
+        raise FairRollError(
+            "The model's dice did not come from the Roller that was passed to it, so blocks could "
+            "repeat each other. Roll everything inside the model, with that Roller."
+        )
     return counts
 
 
-def _merged(name: str | None, parts: list[Distribution]) -> Distribution:
+def merged(name: str | None, parts: list[Distribution]) -> Distribution:
+    """The counts of one result, added up."""
     subject = "the result" if name is None else f"'{name}'"
     if not parts:
         raise FairRollError(
             f"No repetition met the condition of {subject}. Loosen it, or roll more often."
         )
-    merged = parts[0].merge(*parts[1:])
-    if len(merged.values) > _MOST_OUTCOMES:
+    whole = parts[0].merge(*parts[1:])
+    if len(whole.values) > _MOST_OUTCOMES:
         raise FairRollError(
             f"There are over {_MOST_OUTCOMES:,} different outcomes of {subject}, too many to "
             "count. Group them, as in (roll * 100).floor() / 100 or roll // 1000."
         )
-    return merged
+    return whole
 
 
-def _with_bar(results: Iterator[Counts], total: int, block: int) -> Iterator[Counts]:
+@contextmanager
+def _bar(wanted: bool) -> Iterator[Callable[[int, int], None]]:
+    """A function that shows (done, total) on a terminal, once a run has lasted a moment."""
+    if not (wanted and sys.stderr and sys.stderr.isatty()):
+        yield lambda done, total: None
+        return
     from tqdm import tqdm
 
-    with tqdm(
-        total=total, unit=" rolls", unit_scale=True, disable=None, leave=False, delay=0.5
-    ) as bar:
-        for counts in results:
-            bar.update(min(block, total - bar.n))
-            yield counts
+    with tqdm(unit=" rolls", unit_scale=True, leave=False, delay=0.5) as bar:
+
+        def show(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        yield show

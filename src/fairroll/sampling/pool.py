@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from fairroll.sampling.roller import Roller
 
 Faces = float | Iterable[float]
+# Stands for each die's own highest face.
+_TOP = object()
 
 
 class Pool(Simulated):
@@ -156,7 +158,8 @@ class Pool(Simulated):
         rolls of the die, whatever was rerolled before.
         """
         limit = None if limit is None else checks.whole(limit, "limit", 0)
-        pool = self._rerolled(functools.partial(rerolls.explode, limit=limit), values)
+        rule = functools.partial(rerolls.explode, limit=limit)
+        pool = self._rerolled(rule, _TOP if values is None else values)
         pool._kinds = None
         return pool
 
@@ -186,13 +189,15 @@ class Pool(Simulated):
         return self._holding(structure.selected(self._numbers.data, indices, position + 1))
 
     def lookup(self, indices: Roll | ArrayLike, *, axis: int = -2) -> Pool:
-        """As `Roll.lookup`, on a structural axis. The indices have no axis for the dice."""
-        position, data = (
-            checks.structural_axis(axis, len(self.shape), dice=True),
-            self._numbers.data,
-        )
-        chosen = structure.lookup_indices(indices, data[0], position)
-        return self._holding(structure.looked_up(data, chosen[np.newaxis], position + 1))
+        """As `Roll.lookup`, on a structural axis.
+
+        With one structural axis, `indices` needs no axis for the dice. With more it does, and
+        `add_axis()` gives it one.
+        """
+        position = checks.structural_axis(axis, len(self.shape), dice=True)
+        data = self._arranged()
+        chosen = structure.lookup_indices(indices, data, position, dice=True)
+        return self._holding(np.moveaxis(structure.looked_up(data, chosen, position), -2, 0))
 
     def _no_arithmetic(self, other: object) -> NoReturn:
         raise TypeError("A Pool is not a number. Use its sum(), max(), min() or dice().")
@@ -240,14 +245,14 @@ class Pool(Simulated):
     def _rerolled(
         self,
         rule: Callable[[BitGenerator, Numbers, Die, list[float]], Numbers],
-        values: Faces | None,
+        values: object,
     ) -> Pool:
         if self._kinds is None or self.roller is None:
             raise FairRollError(
                 "These dice cannot be rolled again, as their faces are no longer known. Reroll "
                 "a pool from Roller.pool before you explode it or sort dice of mixed kinds."
             )
-        faces = None if values is None else rerolls.faces(values, set(self._kinds))
+        faces = None if values is _TOP else rerolls.faces(values, set(self._kinds))
         parts, start = [], 0
         for die, run in itertools.groupby(self._kinds):
             stop = start + len(list(run))

@@ -9,7 +9,7 @@ from numpy.random import BitGenerator
 from fairroll.errors import FairRollError
 from fairroll.sampling import arithmetic
 from fairroll.sampling.arithmetic import Numbers
-from fairroll.sampling.checks import Array
+from fairroll.sampling.checks import Array, not_boolean
 from fairroll.sampling.die import Die, showing
 
 _MOST_EXPLOSIONS = 10_000
@@ -17,10 +17,9 @@ _MOST_EXPLOSIONS = 10_000
 
 def faces(values: Any, kinds: set[Die]) -> list[float]:
     """One face or several as a list, each of which some die must have."""
-    listed = list(values) if isinstance(values, Set | Iterator) else values
-    found: list[float] = (
-        arithmetic.measured(listed, "The faces to roll again").data.ravel().tolist()
-    )
+    name = "The faces to roll again"
+    listed = not_boolean(list(values) if isinstance(values, Set | Iterator) else values, name)
+    found: list[float] = arithmetic.measured(listed, name).data.ravel().tolist()
     for value in found:
         if not any(die.has(value) for die in kinds):
             raise FairRollError(f"No die of this pool has a face {value}. Name faces that it has.")

@@ -35,10 +35,12 @@ def _operator(operation: np.ufunc, *, reflected: bool = False) -> Callable[[Roll
 
 def _comparison(operation: np.ufunc) -> Callable[[Roll, Operand], events.Event]:
     def method(self: Roll, other: Operand) -> events.Event:
-        ours = self._numbers.data
-        theirs = operand(other, ours).data
-        reserve(arithmetic.result_size(ours, theirs))
-        return events.Event._of(Numbers(operation(ours, theirs)))
+        ours = self._numbers
+        # Nothing is stored, so a bound may be as large as it likes: roll < math.inf.
+        if isinstance(other, int | float) and abs(other) > arithmetic.LARGEST:
+            return events.Event._of(Numbers(operation(ours.data, other)))
+        theirs = operand(other, ours.data)
+        return events.Event._of(Numbers(arithmetic.compare(operation, ours, theirs)))
 
     return method
 
@@ -115,26 +117,24 @@ class Roll(Structured):
 
     def clip(self, low: Roll | float | None = None, high: Roll | float | None = None) -> Roll:
         """Raise values below `low` to it, and lower those above `high`: `damage.clip(0)`."""
-        if low is not None and high is not None and np.any(operand_exceeds(low, high)):
-            raise FairRollError("clip() needs low to be no more than high. Swap them.")
-        result = self
-        for limit, pick, beyond in ((low, max, Roll.__lt__), (high, min, Roll.__gt__)):
-            if limit is not None:
-                ours, theirs = result._numbers, operand(limit, self._numbers.data)
-                data = arithmetic.choose(beyond(result, limit)._numbers.data, theirs, ours).data
-                bounds = pick(ours.low, theirs.low), pick(ours.high, theirs.high)
-                result = self._with(
-                    Numbers(data) if data.dtype.kind == "f" else Numbers(data, *bounds)
-                )
-        return result
+        result = self._numbers
+        if low is not None:
+            floor = operand(low, result.data)
+            if (
+                high is not None
+                and arithmetic.compare(np.greater, floor, operand(high, result.data)).any()
+            ):
+                raise FairRollError("clip() needs low to be no more than high. Swap them.")
+            result = arithmetic.binary(np.maximum, result, floor)
+        if high is not None:
+            result = arithmetic.binary(np.minimum, result, operand(high, result.data))
+        return self._with(result)
 
     def floor(self) -> Roll:
         """Round down to whole numbers. For the nearest, use `(roll + 0.5).floor()`."""
         if not self._numbers.is_float:
             return self
-        floors = np.floor(self._numbers.data)
-        arithmetic.measured(int(np.abs(floors).max(initial=0)))
-        return self._with(arithmetic.measured(floors.astype(np.int64)))
+        return self._with(arithmetic.as_whole(np.floor(self._numbers.data)))
 
     def map(self, table: tables.Table) -> Roll:
         """Replace each value through a table.
@@ -204,7 +204,7 @@ class Roll(Structured):
         A list of levels adds a leading axis. `method` is any of those of `numpy.quantile`.
         """
         data, low, high = numbers = self._observed()
-        levels = arithmetic.measured(q, "q").data.astype(float)
+        levels = arithmetic.measured(checks.not_boolean(q, "q"), "q").data.astype(float)
         if ((levels < 0) | (levels > 1)).any():
             raise FairRollError(f"q lies from 0 to 1, as 0.95 does; got {q!r}.")
         reserve(data.size * 8)
@@ -250,12 +250,6 @@ def operand(value: object, beside: Array) -> Numbers:
     if data.shape[-1] == 1:
         data = np.broadcast_to(data, (*data.shape[:-1], beside.shape[-1]))
     return numbers.holding(data)
-
-
-def operand_exceeds(a: Any, b: Any) -> Any:
-    """`a > b` as plain booleans, for rolls or constants."""
-    above = a > b
-    return above._numbers.data if isinstance(above, events.Event) else above
 
 
 def estimate(result: Any) -> Any:

@@ -108,5 +108,9 @@ class Roller:
         new._bits, new._repetitions = bits, repetitions
         return new
 
+    def _position(self) -> int:
+        """A count that goes up with every draw."""
+        return int(self._bits.state["state"]["state"][-1])
+
     def _stored(self, shape: Shape) -> tuple[int, ...]:
         return (*checks.as_shape(shape), self._repetitions)

@@ -78,9 +78,6 @@ class Simulated:
             "(5 <= d20) & (d20 <= 10), and choose between outcomes with where(event, yes, no)."
         )
 
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
-        return np.array(self.values, dtype=dtype, copy=copy)
-
     def __repr__(self) -> str:
         shape = f", shape {self.shape}" if self.shape else ""
         first = np.array2string(
@@ -103,6 +100,7 @@ class Simulated:
         return self._with(self._numbers.holding(data))
 
     def _subset(self, repetitions: Array) -> Self:
+        # The indices are known to be in range, and "wrap" is the mode that checks them least.
         return self._holding(self._numbers.data.take(repetitions, axis=-1, mode="wrap"))
 
     def _arranged(self) -> Array:
@@ -218,11 +216,14 @@ def selected(data: Array, indices: ArrayLike | slice, position: int) -> Array:
     return data.take(chosen, axis=position)
 
 
-def lookup_indices(indices: Roll | ArrayLike, source: Array, position: int) -> Array:
+def lookup_indices(
+    indices: Roll | ArrayLike, source: Array, position: int, *, dice: bool = False
+) -> Array:
     """Checked indices into one axis of `source`, with as many axes as it has."""
     chosen = rolled_indices(indices, source, source.shape[position], "Indices")
-    if chosen.ndim == 1 and source.ndim == 2:
-        chosen = chosen[np.newaxis]
+    if source.ndim == 2 + dice and chosen.ndim <= 2:  # the shorthand for one structural axis
+        chosen = np.atleast_2d(chosen)
+        chosen = chosen[:, np.newaxis] if dice else chosen
     require_fit(chosen, source, "Indices", free=position)
     return chosen
 
@@ -230,16 +231,15 @@ def lookup_indices(indices: Roll | ArrayLike, source: Array, position: int) -> A
 def rolled_indices(indices: Roll | ArrayLike, source: Array, size: int, name: str) -> Array:
     """Positions below `size`, from a `Roll` or an array with repetitions first, as stored."""
     if isinstance(indices, Structured) and indices._numbers.data.dtype.kind != "b":
-        checks.same_repetitions(source.shape[-1], indices.repetitions)
-        return checked_indices(indices._numbers, size, name)
-    if isinstance(indices, Simulated):
-        raise TypeError(f"{name} must be a Roll of whole numbers; got {type(indices).__name__}.")
-    chosen = checked_indices(_index_numbers(indices), size, name)
-    if not chosen.ndim:
-        raise FairRollError(f"{name} need a repetitions axis. For a fixed entry, use select().")
-    if len(chosen) != 1:
-        checks.same_repetitions(source.shape[-1], len(chosen))
-    return np.moveaxis(chosen, 0, -1)
+        chosen = checked_indices(indices._numbers, size, name)
+    else:
+        chosen = checked_indices(_index_numbers(indices), size, name)
+        if not chosen.ndim:
+            raise FairRollError(f"{name} need a repetitions axis. For a fixed entry, use select().")
+        chosen = np.moveaxis(chosen, 0, -1)
+    if chosen.shape[-1] != 1:
+        checks.same_repetitions(source.shape[-1], chosen.shape[-1])
+    return chosen
 
 
 def require_fit(chosen: Array, source: Array, name: str, free: int | None = None) -> None:

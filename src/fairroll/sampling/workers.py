@@ -7,7 +7,8 @@ import sys
 import traceback
 import warnings
 from collections import deque
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
 from fairroll.errors import FairRollError
@@ -53,11 +54,11 @@ def _forked(
             inboxes.append(inbox)
             share = (job, numbers[core::cores], outbox, inboxes)
             worker = context.Process(target=_work, args=share, daemon=True)
-            with outbox, warnings.catch_warnings():
+            with outbox, _interrupts_held(), warnings.catch_warnings():
                 # Python warns of any fork beside threads, and a notebook always has some.
                 warnings.simplefilter("ignore", DeprecationWarning)
                 worker.start()
-            workers.append(worker)
+                workers.append(worker)
         for index in range(len(numbers)):
             try:
                 result, error = inboxes[index % cores].recv()
@@ -78,11 +79,20 @@ def _forked(
             inbox.close()
 
 
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Hold back Ctrl-C. A worker forked meanwhile never hears it: the parent does, and ends it."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def _work(
     job: Callable[[int], object], numbers: range, outbox: "Connection", inboxes: "list[Connection]"
 ) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then ends us
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # and if it is killed, the next result ends us
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # if the parent is killed, sending ends us
     for inbox in inboxes:
         inbox.close()
     try:
