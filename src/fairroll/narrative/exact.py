@@ -58,7 +58,8 @@ def joint(pool: DicePool | str, *counts: str) -> "pd.DataFrame":
     known, chances = _outcomes(as_pool(pool), _axes(names))
     columns = {name: np.broadcast_to(count(name, known), chances.shape).ravel() for name in names}
     table = pd.DataFrame({**columns, "probability": chances.ravel()})
-    return table.groupby(names, as_index=False).sum()
+    # Rows repeat only where a count asked for is derived from others.
+    return table if known.keys() == set(names) else table.groupby(names, as_index=False).sum()
 
 
 def _axes(needs: Collection[str]) -> frozenset[str]:
