@@ -1,0 +1,132 @@
+"""The methods that have a number or a name, and the way in for any rule."""
+
+import csv
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from fairroll.abilities.method import Deal, Method
+from fairroll.abilities.notation import take_clauses, take_method
+from fairroll.dice.grammar import OPENING
+from fairroll.dice.scanner import END, WHOLE, Scanner
+from fairroll.errors import FairRollError, did_you_mean
+
+_STRONG = 'Eric Strong, "Point Buy Vs. Random Rolls"'
+_ADND = "Advanced Dungeons & Dragons, 1st edition"
+
+# Key: rule, title, credit.
+_NAMED = {
+    "dnd35": (
+        "4d6kh3, modifiers >= 1, highest >= 14",
+        "The D&D 3.5 reroll rule",
+        "Dungeons & Dragons 3.5",
+    ),
+    "mercer": (
+        "4d6kh3, total >= 70",
+        "Matt Mercer's rule",
+        "Matt Mercer, r/criticalrole, 2016-02-29",
+    ),
+    "colville": (
+        "4d6kh3, score >= 8, 2 scores >= 15",
+        "Colville's rule",
+        "rpg.stackexchange.com/questions/156379",
+    ),
+    "adnd-ii": ("3d6, best 6 of 12", "AD&D method II", _ADND),
+    "adnd-iii": ("3d6, each best of 6", "AD&D method III", _ADND),
+    "adnd-iv": ("3d6, best of 12 arrays", "AD&D method IV", _ADND),
+    "pool24": ("pool24", "The pool of 24 dice", ""),
+    "cards": ("cards", "The twelve cards", "enworld.org/threads/card-based-stat-gen-method.207297"),
+    "matrix": ("matrix", "The 6 by 6 matrix", "rpg.stackexchange.com/questions/146809"),
+}
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A method in the catalogue."""
+
+    key: str
+    """A number from 1 to 38 as text, or a name."""
+    rule: str
+    credit: str
+    """Where the rule comes from; empty for one of no known origin."""
+    part: int | None = None
+    """Which of Strong's four parts has it; `None` for a named rule."""
+
+    @cached_property
+    def method(self) -> Method:
+        """The rule, parsed."""
+        return Method(Deal(self.rule)) if self.rule in [*Deal] else take_method(Scanner(self.rule))
+
+    @property
+    def title(self) -> str:
+        """What a named rule is called, or a numbered rule in a few words."""
+        return _NAMED[self.key][1] if self.key in _NAMED else self.method.title
+
+
+def parse_method(text: str) -> Method:
+    """Read a number from 1 to 38, a name, notation or plain words. Clauses may follow any of them.
+
+    >>> str(parse_method("Sum 4d6, Drop 1, RR 1s/2s, Repeat 7, Drop 1"))
+    '4d6rr<=2kh3, best 6 of 7'
+    >>> str(parse_method("mercer, best of 2 arrays"))
+    '4d6kh3, total >= 70, best of 2 arrays'
+    """
+    scan = Scanner(text)
+    if scan.finished:
+        raise FairRollError("Give a rule: a number from 1 to 38, a name, or dice such as 4d6kh3.")
+    entry = _numbered(scan) or _named(scan)
+    return take_clauses(scan, entry.method) if entry else take_method(scan)
+
+
+def find_entry(method: Method) -> Entry | None:
+    """The catalogue's entry for a method, if it has one."""
+    return next((entry for entry in CATALOGUE.values() if entry.method == method), None)
+
+
+def published() -> list[dict[str, Any]]:
+    """The figures that Eric Strong published, a row for each of his 38 algorithms.
+
+    Keys: `id` (text), `part`, `rule`, `histories`, `bucket`, `variance` ("low", "high" or empty),
+    and `mean`, `sd`, `p05` and `p95` after each of `median_` and `point_buy_`.
+    """
+    lines = Path(__file__).with_name("strong-38.csv").read_text(encoding="utf-8").splitlines()
+    rows = csv.DictReader(line for line in lines if not line.startswith("#"))
+    return [{column: _typed(column, cell) for column, cell in row.items()} for row in rows]
+
+
+def _typed(column: str, cell: str) -> str | float:
+    if column in ("id", "rule", "variance"):
+        return cell
+    return float(cell) if column.endswith(("_mean", "_sd")) else int(cell)
+
+
+def _numbered(scan: Scanner) -> Entry | None:
+    start = scan.at
+    found = scan.take(r"(?:algorithm|method)? #? (\d+)(?= (?:[,;]|\.? $))")
+    if not found:
+        return None
+    return CATALOGUE.get(str(int(found[1]))) or scan.fail(
+        "The numbered methods run from 1 to 38. For a rule of your own, give dice such as 4d6kh3.",
+        start,
+    )
+
+
+def _named(scan: Scanner) -> Entry | None:
+    for key in _NAMED:
+        if scan.take(key.replace("-", " [-_]? ") + r"(?![a-z\d])"):
+            return CATALOGUE[key]
+    word = scan.sees(r"[a-z][a-z\d&._-]+")
+    if word and not scan.sees(
+        f"{OPENING} (?:[-+({{\\d]|d(?![a-eg-z])|{WHOLE}|$)|(?:roll|sum){END}"
+    ):
+        name = word[0].strip()
+        hint = did_you_mean(name, _NAMED) or f" The names are {', '.join(_NAMED)}."
+        raise FairRollError(f"No method is called '{name[:40]}'.{hint} Or give dice, as in 4d6kh3.")
+    return None
+
+
+CATALOGUE: dict[str, Entry] = {
+    row["id"]: Entry(row["id"], row["rule"], _STRONG, row["part"]) for row in published()
+} | {key: Entry(key, rule, credit) for key, (rule, _, credit) in _NAMED.items()}
+"""Strong's 38 algorithms, then the named house rules, by key."""

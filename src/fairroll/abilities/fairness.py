@@ -1,0 +1,142 @@
+"""How lucky one array is, and how far apart the characters of a party are."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from fairroll.abilities import measures
+from fairroll.abilities.method import Method
+from fairroll.abilities.odds import exact_cost, tally
+from fairroll.abilities.prices import Prices
+from fairroll.abilities.rolling import roll_character
+from fairroll.abilities.simulation import Results, check_workable, run
+from fairroll.dice.effort import Effort
+from fairroll.dice.odds import best_of
+from fairroll.distribution import Distribution
+from fairroll.errors import FairRollError
+from fairroll.sampling import Plan, Roller
+
+MOST_PLAYERS = 1_000
+_PARTY = ("best", "worst", "gap")
+# The cost, in steps, of one pair of a best and a worst character.
+_PAIR = 200
+
+
+def rank(scores: Sequence[int], method: Method, prices: Prices) -> dict[str, Distribution]:
+    """How a freshly rolled array compares with `scores`, as events whose `mean` is their chance.
+
+    `cost_above`: it costs more. `cost_equal`: it costs the same. `total_above`: its total is
+    higher. `at_least_each`: with both sorted, each of its scores is at least as high.
+
+    >>> from fairroll.abilities import SYSTEMS, parse_method
+    >>> luck = rank([15, 14, 13, 12, 10, 8], parse_method("4d6kh3"), SYSTEMS["5e"])
+    >>> round(luck["total_above"].mean, 2)
+    0.56
+    """
+    cost = _cost_to_rank(scores, method, prices)
+    wanted = {
+        "cost": measures.cost(prices),
+        "total_above": replace(measures.TOTAL, finish=lambda total: total > sum(scores)),
+        "at_least_each": measures.matches(sorted(scores, reverse=True)),
+    }
+    found = tally(method, prices, wanted)
+    return {
+        "cost_above": found["cost"].map(lambda rolled: rolled > cost),
+        "cost_equal": found["cost"].map(lambda rolled: rolled == cost),
+        "total_above": found["total_above"],
+        "at_least_each": found["at_least_each"],
+    }
+
+
+def simulate_rank(
+    scores: Sequence[int], method: Method, prices: Prices, plan: Plan
+) -> dict[str, Distribution]:
+    """`rank`, by rolling."""
+    cost = _cost_to_rank(scores, method, prices)
+    check_workable(method, prices, plan.samples)
+
+    def model(roller: Roller) -> Results:
+        rolled = roll_character(method, prices, roller)
+        return {
+            "cost_above": rolled.cost > cost,
+            "cost_equal": rolled.cost == cost,
+            "total_above": rolled.scores.sum() > sum(scores),
+            "at_least_each": (rolled.scores < sorted(scores)).count() == 0,
+        }
+
+    return run(method, plan, model)
+
+
+def party(method: Method, prices: Prices, players: int) -> dict[str, Distribution]:
+    """The cost of a party's `best` and `worst` character, and the `gap` between them.
+
+    >>> from fairroll.abilities import SYSTEMS, parse_method
+    >>> round(party(parse_method("4d6kh3"), SYSTEMS["5e"], 4)["gap"].mean, 2)
+    22.31
+    """
+    _check_players(players)
+    cost, _ = exact_cost(method, prices)
+    Effort(str(method)).spend(len(cost.values) ** 2 * _PAIR)
+    worst = best_of(cost.map(np.negative), players).map(np.negative)
+    return {"best": best_of(cost, players), "worst": worst, "gap": _gap(cost, players)}
+
+
+def simulate_party(
+    method: Method, prices: Prices, players: int, plan: Plan
+) -> dict[str, Distribution]:
+    """`party`, by rolling `plan.samples` parties."""
+    return simulate_parties(method, prices, [players], plan)[players]
+
+
+def simulate_parties(
+    method: Method, prices: Prices, sizes: Iterable[int], plan: Plan
+) -> dict[int, dict[str, Distribution]]:
+    """`simulate_party` for several sizes from one set of rolls, as players join one by one."""
+    wanted = sorted(set(sizes))
+    for players in wanted or [0]:
+        _check_players(players)
+    check_workable(method, prices, plan.samples * wanted[-1])
+
+    def model(roller: Roller) -> Results:
+        results = {}
+        cost = best = worst = roll_character(method, prices, roller).cost
+        for players in range(1, wanted[-1] + 1):
+            if players > 1:
+                cost = roll_character(method, prices, roller).cost
+                best, worst = best.clip(low=cost), worst.clip(high=cost)
+            if players in wanted:
+                for name, roll in zip(_PARTY, (best, worst, best - worst), strict=True):
+                    results[f"{name} {players}"] = roll.distribution()
+        return results
+
+    found = run(method, plan, model)
+    return {players: {name: found[f"{name} {players}"] for name in _PARTY} for players in wanted}
+
+
+def _gap(cost: Distribution, players: int) -> Distribution:
+    if players == 1:
+        return Distribution.exact([0])
+    chances = np.zeros(int(cost.max - cost.min) + 1)
+    for worst in range(len(cost.values)):
+        # Everyone lies from the worst to some top, and someone is on the worst...
+        within = np.cumsum(cost.weights[worst:])
+        with np.errstate(divide="ignore"):
+            touching = -np.expm1(players * np.log1p(-within[0] / within)) * within**players
+        # ...so raising the top one step adds the parties whose best is that step.
+        chances[cost.values[worst:] - cost.values[worst]] += np.diff(touching, prepend=0).clip(0)
+    return Distribution.exact(np.arange(len(chances)), chances)
+
+
+def _cost_to_rank(scores: Sequence[int], method: Method, prices: Prices) -> int:
+    if len(scores) != method.keep:
+        raise FairRollError(
+            f"'{method}' makes an array of {method.keep}, so give {method.keep} scores, "
+            f"not {len(scores)}."
+        )
+    return prices.cost(scores)
+
+
+def _check_players(players: int) -> None:
+    if not 1 <= players <= MOST_PLAYERS:
+        raise FairRollError(f"A party has 1 to {MOST_PLAYERS:,} players, not {players:,}.")

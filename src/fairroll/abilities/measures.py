@@ -1,0 +1,96 @@
+"""What the exact engine can measure about an array.
+
+With the scores sorted, every measure is a sum with one term for each place, which depends only on
+the place and the score in it. So a measure is a small table, and the engine needs no special cases.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fairroll.abilities.method import Condition
+from fairroll.abilities.prices import Prices
+from fairroll.dice.expression import Bound
+
+Whole = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A term for each place (0 is the best) and score, and what to make of their sum."""
+
+    term: Callable[[Whole, Whole], Any]
+    finish: Callable[[Whole], Any] = np.asarray
+
+    def table(self, keep: int, scores: Whole) -> Whole:
+        """The terms, a row for each place and a column for each of `scores`."""
+        table = np.empty((keep, len(scores)), np.int64)
+        table[:] = self.term(np.arange(keep)[:, None], scores)
+        return table
+
+
+TOTAL = Measure(lambda _, score: score)
+MODIFIERS = Measure(lambda _, score: (score - 10) // 2)
+
+
+def statistics(keep: int, prices: Prices, extras: bool) -> dict[str, Measure]:
+    """The measures that `exact` reports."""
+    middle = ((keep - 1) // 2, keep // 2)
+    measures = {
+        "point_buy": cost(prices),
+        "median_score": Measure(
+            lambda place, score: sum(score * (place == m) for m in middle), lambda twice: twice / 2
+        ),
+        "total": TOTAL,
+        "modifiers": MODIFIERS,
+        **{f"rank_{place + 1}": ranked(place) for place in range(keep)},
+    }
+    if not extras:
+        return measures
+    low, high = prices.official[0], prices.official[-1]
+    measures["outside_official"] = Measure(lambda _, s: (s < low) | (s > high), lambda n: n > 0)
+    measures["fan_made_cost"] = Measure(
+        lambda _, score: _priced(prices, score) - _priced(prices, score.clip(low, high))
+    )
+    if prices.standard_array and len(prices.standard_array) == keep:
+        measures["matches_standard"] = matches(prices.standard_array)
+    return measures
+
+
+def cost(prices: Prices) -> Measure:
+    """The point-buy cost. A score with no price counts as 0: rule those out first."""
+    return Measure(lambda place, score: _priced(prices, score) + prices.offset * (place == 0))
+
+
+def ranked(place: int) -> Measure:
+    """The score in one place."""
+    return Measure(lambda at, score: score * (at == place))
+
+
+def matches(target: Sequence[int]) -> Measure:
+    """Whether each score is at least that in the same place of `target`, best first."""
+    return Measure(lambda place, score: score < np.array(target)[place], lambda short: short == 0)
+
+
+def holds_any(scores: Sequence[int]) -> Measure:
+    """Whether the array has any of `scores`."""
+    return Measure(lambda _, score: np.isin(score, scores), lambda count: count > 0)
+
+
+def meets(condition: Condition, keep: int, prices: Prices) -> Measure:
+    """Whether the array meets a condition."""
+    bound = condition.bound
+    if condition.subject == "scores":
+        return Measure(lambda _, score: bound.holds(score), Bound(">=", condition.count).holds)
+    if condition.subject in ("highest", "lowest"):
+        place = 0 if condition.subject == "highest" else keep - 1
+        return Measure(lambda at, score: (at == place) & bound.holds(score), lambda n: n > 0)
+    measure = {"total": TOTAL, "modifiers": MODIFIERS, "cost": cost(prices)}[condition.subject]
+    return Measure(measure.term, bound.holds)
+
+
+def _priced(prices: Prices, scores: Whole) -> Whole:
+    return np.array([prices.table.get(score, 0) for score in scores.tolist()])

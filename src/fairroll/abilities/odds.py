@@ -1,0 +1,186 @@
+"""Exact answers for a method: weigh every array, filter, reweigh, and tally."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from fairroll import dice
+from fairroll.abilities import measures
+from fairroll.abilities.arrays import Chances, Column, Listed, Merged, best_scores, dealt
+from fairroll.abilities.measures import Measure
+from fairroll.abilities.method import Deal, Method
+from fairroll.abilities.prices import PATHFINDER, Prices
+from fairroll.dice.effort import Effort, NoExactAnswer
+from fairroll.dice.odds import best_of
+from fairroll.distribution import Distribution
+from fairroll.errors import FairRollError
+
+# Scores rarer than this would feel the tail at which exploding dice are cut off.
+_RAREST_EXPLOSION = 1e-6
+_ALWAYS = Distribution.exact([1])
+
+
+def exact(
+    method: Method, prices: Prices = PATHFINDER, *, extras: bool = False
+) -> dict[str, Distribution]:
+    """The exact distribution of each statistic of a method's array.
+
+    The keys are `point_buy`, `median_score`, `total`, `modifiers`, `rank_1` (the best score) to
+    `rank_N`, and `accepted`: whether one attempt meets the array's conditions. `extras` adds:
+
+    - `outside_official`: whether any score lies outside the range that the rulebook prices;
+    - `fan_made_cost`: the cost, less the cost with every score moved into that range;
+    - `matches_standard`: whether every score is at least that of the standard array, both
+      sorted. Left out if the system has no standard array of that length.
+
+    Raises `NoExactAnswer` if the method can only be simulated.
+
+    >>> from fairroll.abilities import parse_method
+    >>> round(exact(parse_method("4d6 drop lowest"))["point_buy"].mean, 2)
+    18.83
+    """
+    return dict(_exact(method, prices, extras))
+
+
+def has_exact(method: Method, prices: Prices = PATHFINDER, *, extras: bool = False) -> bool:
+    """Whether `exact` can answer; its answer is then remembered. An unsound rule still raises."""
+    try:
+        _exact(method, prices, extras)
+    except NoExactAnswer:
+        return False
+    return True
+
+
+@lru_cache(maxsize=64)
+def _exact(method: Method, prices: Prices, extras: bool) -> dict[str, Distribution]:
+    return tally(method, prices, measures.statistics(method.keep, prices, extras))
+
+
+def exact_cost(method: Method, prices: Prices) -> tuple[Distribution, float]:
+    """The cost alone, which is much less work, and the chance that an attempt is accepted."""
+    one = _cost_of_one(replace(method, arrays=1) if method.arrays > 1 else method, prices)
+    return best_of(one["cost"], method.arrays), one["accepted"].mean
+
+
+@lru_cache(maxsize=64)
+def _cost_of_one(method: Method, prices: Prices) -> dict[str, Distribution]:
+    return tally(method, prices, {"cost": measures.cost(prices)})
+
+
+def acceptance(method: Method, prices: Prices) -> float:
+    """The chance that an attempt meets the array's conditions. An unsound rule raises."""
+    if not method.conditions and not isinstance(method.roll, Deal):
+        score = score_odds(method)[0]
+        _check_priced(
+            method, prices, Merged(score, method.keep, method.rolled), Effort(str(method))
+        )
+        return 1.0
+    return tally(replace(method, arrays=1), prices, {"": measures.ranked(0)})["accepted"].mean
+
+
+def tally(method: Method, prices: Prices, wanted: Mapping[str, Measure]) -> dict[str, Distribution]:
+    """The distribution of each measure over the arrays that players end up with, and `accepted`."""
+    arrays, effort = _arrays(method), Effort(str(method))
+    _check_priced(method, prices, arrays, effort)
+    tests = [measures.meets(condition, method.keep, prices) for condition in method.conditions]
+    ranking = [measures.cost(prices)] if method.arrays > 1 else []
+    batches = [[*wanted]] if isinstance(arrays, Listed) else [[name] for name in wanted]
+    found = {}
+    for names in batches:
+        columns, chances = arrays.joint([*tests, *(wanted[n] for n in names), *ranking], effort)
+        accepted = _ALWAYS
+        if tests:
+            passed = _all_true(columns[: len(tests)], chances)
+            if not passed.any():
+                raise _impossible(method)
+            accepted = Distribution.exact([0, 1], [(chances - passed).sum(), passed.sum()])
+            chances = passed
+        if ranking:
+            chances = _favour_dearest(columns[-1], chances, method.arrays)
+        for name, (values, index) in zip(names, columns[len(tests) :], strict=False):
+            found[name] = Distribution.exact(values, np.bincount(index, chances, len(values)))
+    return found | {"accepted": accepted}
+
+
+def score_odds(method: Method) -> tuple[Distribution, float]:
+    """One finished score, and the chance that a roll passes its test first time."""
+    assert not isinstance(method.roll, Deal)
+    try:
+        roll = dice.exact(method.roll)
+    except NoExactAnswer:
+        raise NoExactAnswer(str(method)) from None
+    passes = 1.0
+    if method.score_bounds:
+        allowed = np.logical_and.reduce([b.holds(roll.values) for b in method.score_bounds])
+        passes = float(roll.weights[allowed].sum())
+        if method.explodes and passes < _RAREST_EXPLOSION:
+            raise NoExactAnswer(str(method))
+        if not passes:
+            raise FairRollError(f"No roll passes the score test in '{method}'. Loosen it.")
+        roll = Distribution.exact(roll.values, roll.weights * allowed)
+    return best_of(roll, method.tries), passes
+
+
+def _arrays(method: Method) -> Listed | Merged:
+    if method.roll is Deal.MATRIX:
+        raise NoExactAnswer(str(method))
+    if isinstance(method.roll, Deal):
+        return dealt(method.roll)
+    return _attempts(replace(method, conditions=(), arrays=1))
+
+
+@lru_cache(maxsize=4)
+def _attempts(method: Method) -> Listed | Merged:
+    return best_scores(score_odds(method)[0], method.keep, method.rolled)
+
+
+def _check_priced(method: Method, prices: Prices, arrays: Listed | Merged, effort: Effort) -> None:
+    """Refuse a method that can end on a score with no price, unless a condition rules it out."""
+    missing = [score for score in arrays.scores.tolist() if score not in prices.table]
+    if not missing:
+        return
+    tests = [
+        measures.meets(c, method.keep, prices) for c in method.conditions if c.subject != "cost"
+    ]
+
+    def reached(scores: list[int]) -> bool:
+        asked = [*tests, measures.holds_any(scores)]
+        return not tests or bool(_all_true(*arrays.joint(asked, effort)).any())
+
+    if not reached(missing):
+        return
+    # Name the one nearest the table, by halving.
+    middle = (min(prices.table) + max(prices.table)) / 2
+    missing.sort(key=lambda score: abs(score - middle))
+    while half := len(missing) // 2:
+        missing = missing[:half] if reached(missing[:half]) else missing[half:]
+    raise prices.unpriced(missing[0], f"'{method}' can give")
+
+
+def _all_true(tests: list[Column], chances: Chances) -> Chances:
+    """The chances, with 0 for each row that fails a test."""
+    for values, index in tests:
+        chances = chances * values.take(index)
+    return chances
+
+
+def _favour_dearest(cost: Column, chances: Chances, arrays: int) -> Chances:
+    """The chance of each row as the dearest of several.
+
+    Ties go to the first array, not to any kind of array, so within one cost nothing changes.
+    """
+    by_cost = np.bincount(cost.rows, chances)
+    best = best_of(Distribution.exact(np.arange(len(by_cost)), by_cost), arrays)
+    factor = np.zeros(len(by_cost))
+    factor[best.values] = best.weights / by_cost[best.values]
+    return chances * factor.take(cost.rows)
+
+
+def _impossible(method: Method) -> FairRollError:
+    conditions = " and ".join(f"'{condition}'" for condition in method.conditions)
+    return FairRollError(
+        f"No array from {method.roll} can meet {conditions}, so the rolling would never end. "
+        "Loosen or remove a condition."
+    )

@@ -1,0 +1,170 @@
+"""Point-buy prices: the four systems, and a table of your own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from fairroll.errors import FairRollError
+from fairroll.tabular import read_table
+
+LARGEST_SCORE = 1_000
+LARGEST_PRICE = 10_000
+
+_COLUMNS = (
+    ("score", "scores", "ability score", "ability", "stat", "attribute", "value"),
+    ("cost", "costs", "price", "prices", "points", "point cost", "pts"),
+)
+
+
+@dataclass(frozen=True)
+class Prices:
+    """What each score costs. Take one from `SYSTEMS`, `read_prices` or `Prices.from_mapping`."""
+
+    name: str
+    title: str
+    table: Mapping[int, int] = field(hash=False)
+    """The cost of each score, in rising order of score."""
+    official: range
+    """The scores that the rulebook prices. The rest of the table is fan-made."""
+    offset: int = 0
+    """Added to the cost of every array."""
+    budgets: tuple[int, ...] = ()
+    standard_array: tuple[int, ...] | None = None
+    extended_by: str | None = None
+    """Who priced the scores outside `official`."""
+
+    @classmethod
+    def from_mapping(
+        cls,
+        name: str,
+        table: Mapping[Any, Any],
+        *,
+        title: str | None = None,
+        official: tuple[int, int] | None = None,
+        offset: int = 0,
+        budgets: Iterable[int] = (),
+        standard_array: Iterable[int] | None = None,
+        extended_by: str | None = None,
+    ) -> Prices:
+        """From `{score: cost}`. `official` gives the ends of the official range, if not all.
+
+        >>> flat = Prices.from_mapping("flat", {score: score - 10 for score in range(3, 19)})
+        >>> flat.cost([12, 14])
+        6
+        """
+        costs = {
+            _whole(score, "A score", LARGEST_SCORE): _whole(
+                cost, f"The cost of {score}", LARGEST_PRICE
+            )
+            for score, cost in table.items()
+        }
+        if not costs or len(costs) < len(table):
+            raise FairRollError(f"The prices '{name}' need one cost for each score, as in 14: 5.")
+        low, high = official or (min(costs), max(costs))
+        if low > high or low not in costs or high not in costs:
+            raise FairRollError(f"The official scores, {low} to {high}, must be in the table.")
+        prices = cls(
+            name,
+            title or name,
+            dict(sorted(costs.items())),
+            range(low, high + 1),
+            _whole(offset, "The offset", LARGEST_PRICE),
+            tuple(budgets),
+            tuple(sorted(standard_array, reverse=True)) if standard_array else None,
+            extended_by,
+        )
+        prices.cost(prices.standard_array or ())
+        return prices
+
+    def cost(self, scores: Iterable[int]) -> int:
+        """What an array costs."""
+        scores = list(scores)
+        for score in scores:
+            if score not in self.table:
+                raise self.unpriced(score, "The array has")
+        return sum(self.table[score] for score in scores) + self.offset
+
+    def unpriced(self, score: int, lead: str) -> FairRollError:
+        """The error for a score that has no price. `lead` says where it came from."""
+        low, high = min(self.table), max(self.table)
+        covers = "skip it" if low < score < high else f"cover {low} to {high}"
+        return FairRollError(
+            f"{lead} a score of {score}, but the '{self.name}' prices {covers}. Supply a price for "
+            f"{score} in a table of 'score,cost' rows (--prices FILE, or in the config)."
+        )
+
+
+def read_prices(path: Path | str) -> Prices:
+    """Prices from a file of `score,cost` rows, named after the file. The header is optional."""
+    table: dict[int, int] = {}
+    for line, score, cost in read_table(path, _COLUMNS):
+        place = f"{path}: line {line}"
+        _whole(score, f"{place}: a score", LARGEST_SCORE)
+        if table.setdefault(score, _whole(cost, f"{place}: a cost", LARGEST_PRICE)) != cost:
+            raise FairRollError(
+                f"{place} prices {score} at {cost}, but an earlier line says {table[score]}. "
+                "Keep one of them."
+            )
+    return Prices.from_mapping(Path(path).stem, table)
+
+
+def _whole(given: Any, what: str, limit: int) -> int:
+    try:
+        number = float(str(given).replace("−", "-"))
+    except ValueError:
+        number = float("nan")
+    if not (number.is_integer() and abs(number) <= limit):
+        raise FairRollError(
+            f"{what} must be a whole number from -{limit:,} to {limit:,}, not {str(given)[:40]}."
+        )
+    return int(number)
+
+
+def _from_three(*costs: int) -> dict[int, int]:
+    return dict(enumerate(costs, start=3))
+
+
+PATHFINDER = Prices.from_mapping(
+    "pf",
+    _from_three(-16, -12, -9, -6, -4, -2, -1, 0, 1, 2, 3, 5, 7, 10, 13, 17),
+    title="Pathfinder",
+    official=(7, 18),
+    budgets=(10, 15, 20, 25),
+    extended_by="Eric Strong",
+)
+
+SYSTEMS: dict[str, Prices] = {
+    "pf": PATHFINDER,
+    "3.5": Prices.from_mapping(
+        "3.5",
+        _from_three(-7, -5, -3, -2, -1, 0, 1, 2, 3, 4, 5, 6, 8, 10, 13, 16),
+        title="D&D 3.5",
+        official=(8, 18),
+        budgets=(15, 25, 28, 32),
+        standard_array=(15, 14, 13, 12, 10, 8),
+        extended_by="pypbe",
+    ),
+    "4e": Prices.from_mapping(
+        "4e",
+        _from_three(-12, -9, -7, -5, -3, -2, -1, 0, 1, 2, 3, 5, 7, 9, 12, 16),
+        title="D&D 4e",
+        official=(8, 18),
+        offset=2,  # a character starts from 8, 10, 10, 10, 10, 10
+        budgets=(22,),
+        standard_array=(16, 14, 13, 12, 11, 10),
+        extended_by="pypbe",
+    ),
+    "5e": Prices.from_mapping(
+        "5e",
+        _from_three(-9, -6, -4, -2, -1, 0, 1, 2, 3, 4, 5, 7, 9, 12, 15, 19),
+        title="D&D 5e",
+        official=(8, 15),
+        budgets=(27,),
+        standard_array=(15, 14, 13, 12, 10, 8),
+        extended_by="chicken-dinner.com, as used by icepool",
+    ),
+}
+"""The built-in price systems, by name."""

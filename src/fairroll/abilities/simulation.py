@@ -1,0 +1,139 @@
+"""Simulate a method, after making sure that the run will end."""
+
+from collections.abc import Callable, Mapping
+
+from fairroll.abilities.method import Deal, Method
+from fairroll.abilities.odds import acceptance, score_odds
+from fairroll.abilities.prices import Prices
+from fairroll.abilities.rolling import (
+    Character,
+    attempt_array,
+    attempt_score,
+    block_size,
+    modifiers,
+    roll_character,
+)
+from fairroll.dice import NoExactAnswer
+from fairroll.dice.expression import dice_count
+from fairroll.distribution import Distribution
+from fairroll.errors import FairRollError
+from fairroll.sampling import Event, Plan, Roll, Roller
+
+Results = Mapping[str, Roll | Event | Distribution]
+
+ORDINARY_DICE = 10_000
+"""A rule that takes up to this many dice a character may be run any number of times."""
+MOST_DICE = 5_000_000_000
+"""A longer rule may use this many dice in the whole run."""
+_TRIAL_DICE = 50_000_000
+_TRIAL_PASSES = 30
+
+
+def simulate(
+    method: Method, prices: Prices, plan: Plan, *, extras: bool = False
+) -> dict[str, Distribution]:
+    """Roll `plan.samples` characters, and count the same statistics as `exact` gives.
+
+    `accepted` counts each character's first attempt only, so that its samples are independent.
+    """
+    check_workable(method, prices, plan.samples)
+    return run(
+        method, plan, lambda r: _statistics(roll_character(method, prices, r), prices, extras)
+    )
+
+
+def run(method: Method, plan: Plan, model: Callable[[Roller], Results]) -> dict[str, Distribution]:
+    """Run a model of a method on the method's own stream of dice."""
+    return plan.run(model, str(method), block_size(method))
+
+
+def median(scores: Roll) -> Roll:
+    """The median of arrays that are sorted."""
+    return _twice_median(scores) / 2
+
+
+def _twice_median(scores: Roll) -> Roll:
+    (keep,) = scores.shape
+    return scores.select((keep - 1) // 2) + scores.select(keep // 2)
+
+
+def _statistics(character: Character, prices: Prices, extras: bool) -> Results:
+    scores, cost, accepted = character
+    (keep,) = scores.shape
+    twice = _twice_median(scores).distribution()
+    results: dict[str, Roll | Event | Distribution] = {
+        "point_buy": cost,
+        "median_score": Distribution(twice.values / 2, twice.weights, twice.samples),
+        "total": scores.sum(),
+        "modifiers": modifiers(scores),
+        **{f"rank_{rank}": scores.select(keep - rank) for rank in range(1, keep + 1)},
+    }
+    if extras:
+        official = scores.clip(prices.official[0], prices.official[-1])
+        results["outside_official"] = (scores != official).count() > 0
+        results["fan_made_cost"] = cost - (official.map(prices.table).sum() + prices.offset)
+        if prices.standard_array and len(prices.standard_array) == keep:
+            results["matches_standard"] = (scores < sorted(prices.standard_array)).count() == 0
+    results["accepted"] = (
+        Distribution.counted([1], [cost.repetitions]) if accepted is None else accepted
+    )
+    return results
+
+
+def check_workable(method: Method, prices: Prices, characters: int) -> None:
+    """Refuse a rule that is impossible, has no price, or would take too long to roll.
+
+    The exact engine is asked only whether to go ahead. No simulated result depends on it.
+    """
+    each = float(method.dice_per_array)
+    if method.score_bounds:
+        each /= _score_chance(method)
+    # No trial can start on a rule that is already too long.
+    _check_length(method, each, 1, most=_TRIAL_DICE)
+    each /= _array_chance(method, prices, each)
+    _check_length(method, each * method.arrays, characters, most=MOST_DICE)
+
+
+def _check_length(method: Method, each: float, characters: int, most: int) -> None:
+    if each <= ORDINARY_DICE or each * characters <= most:
+        return
+    why = "too rare" if method.conditions or method.score_bounds else "too long"
+    fewer = f"roll at most {int(most / each):,} characters, " if each <= most else ""
+    takes = f"{float(f'{each:.2g}'):,.0f}" if each < 1e15 else f"{each:.0e}"
+    raise FairRollError(
+        f"'{method}' is {why} to simulate: one character takes about {takes} dice. "
+        f"Loosen the rule, {fewer}or ask for the exact answer where there is one."
+    )
+
+
+def _score_chance(method: Method) -> float:
+    assert not isinstance(method.roll, Deal)
+    try:
+        return score_odds(method)[1]
+    except NoExactAnswer:
+        return _trial(method, lambda r: attempt_score(method, r)[1], dice_count(method.roll))
+
+
+def _array_chance(method: Method, prices: Prices, dice: float) -> float:
+    try:
+        return acceptance(method, prices)
+    except NoExactAnswer:
+        return _trial(method, lambda r: attempt_array(method, prices, r)[1], dice)
+
+
+def _trial(method: Method, attempt: Callable[[Roller], Event | None], dice: float) -> float:
+    """Roughly how often an attempt passes. The seed is fixed so that a refusal never varies."""
+    size = max(min(block_size(method), int(_TRIAL_DICE / dice / 20)), 1)
+    roller = Roller(size, seed=0)
+    tried = passes = 0
+    while passes < _TRIAL_PASSES and tried * dice < _TRIAL_DICE:
+        passed = attempt(roller)
+        if passed is None:
+            return 1.0
+        tried, passes = tried + size, passes + int(passed.values.sum())
+    if not passes:
+        raise FairRollError(
+            f"'{method}' is impossible, or too rare to simulate: none of {tried:,} attempts "
+            "passed. Loosen the rule."
+        )
+    return passes / tried

@@ -1,0 +1,22 @@
+"""Dice notation: read it, say it back in words, work it out exactly, or roll it."""
+
+from fairroll.dice.effort import NoExactAnswer
+from fairroll.dice.expression import TAIL, Expression, explodes
+from fairroll.dice.grammar import parse
+from fairroll.dice.odds import exact, has_exact
+from fairroll.dice.rolling import roll, simulate
+from fairroll.dice.words import reading, title
+
+__all__ = [
+    "TAIL",
+    "Expression",
+    "NoExactAnswer",
+    "exact",
+    "explodes",
+    "has_exact",
+    "parse",
+    "reading",
+    "roll",
+    "simulate",
+    "title",
+]
