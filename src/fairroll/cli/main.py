@@ -13,6 +13,9 @@ from fairroll.errors import FairRollError, did_you_mean
 # In the order that help lists them. Only the command that runs is imported.
 COMMANDS: dict[str, str] = {
     "narrative": "fairroll.cli.narrative:narrative",
+    "init": "fairroll.cli.report:init",
+    "build": "fairroll.cli.report:build",
+    "verify": "fairroll.cli.report:verify",
 }
 
 # What a shell reports for a process that Ctrl-C or a closed pipe has stopped.

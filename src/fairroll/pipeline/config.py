@@ -78,6 +78,17 @@ class Config(Settings):
         """The size of a side check, which is never larger than a main run."""
         return min(self.side_samples, self.samples)
 
+    @property
+    def recorded(self) -> dict[str, str]:
+        """The settings that result tables record, and that `fairroll verify` compares."""
+        return {
+            "seed": str(self.seed),
+            "samples": str(self.samples),
+            "side_samples": str(self.side),
+            "normal_samples": " ".join(map(str, sorted(set(self.normal_samples)))),
+            "system": self.system,
+        }
+
     def shards(self, samples: int) -> int:
         """How many jobs a run of that size is split into."""
         return -(-samples // self.shard_size)

@@ -41,11 +41,12 @@ def lay_out(study: str, config: Config) -> Layout:
     }
     shards = [pattern.format(job=name) for name in shard_orders]
     unsized = tuple(Job(job.name, job.rule, 0, job.options) for job in jobs)
+    collect = Order(study, jobs, config.seed, shard_files=tuple(shards), settings=config.recorded)
     return Layout(
         code=sources("fairroll.pipeline.__main__", f"{studies.__name__}.{study}"),
         exact_order=Order(study, unsized).file(),
         shard_orders={name: order.file() for name, order in shard_orders.items()},
-        collect_order=Order(study, jobs, config.seed, shard_files=tuple(shards)).file(),
+        collect_order=collect.file(),
         exact=f"results/{study}/exact.parquet",
         shard_pattern=pattern,
         shards=shards,

@@ -8,6 +8,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from fairroll.pipeline.failures import PREFIX
 
+WAITING = "Another build is running here; waiting for it to end."
 _HELD = "FAIRROLL_BUILD_FOLDER"
 
 
@@ -18,7 +19,7 @@ def wait_for(path: Path) -> BaseFileLock:
     try:
         lock.acquire(timeout=0)
     except Timeout:
-        print(f"{PREFIX}Another build is running here; waiting for it to end.", file=sys.stderr)
+        print(PREFIX + WAITING, file=sys.stderr)
         lock.acquire()
     return lock
 

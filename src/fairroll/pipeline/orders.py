@@ -6,8 +6,8 @@ makes a new file, which reruns the steps that read it and no others.
 
 import hashlib
 import json
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from importlib.metadata import version
 from pathlib import Path
 
@@ -29,6 +29,8 @@ class Order:
     shard: tuple[int, int] = (0, 1)
     shard_files: tuple[str, ...] = ()
     """What to collect. A large run has too many to list on a command line."""
+    settings: Mapping[str, str] = field(default_factory=dict)
+    """What the collected tables record of the config."""
 
     def file(self) -> str:
         """Write this order unless it is there already, and give its path."""
@@ -44,7 +46,7 @@ class Order:
         given = json.loads(path.read_bytes())
         jobs = tuple(Job(**job) for job in given["jobs"])
         shard, files = tuple(given["shard"]), tuple(given["shard_files"])
-        return cls(given["study"], jobs, given["seed"], shard, files)
+        return cls(given["study"], jobs, given["seed"], shard, files, given["settings"])
 
 
 def shard_name(job: str, shard: Sequence[int]) -> str:

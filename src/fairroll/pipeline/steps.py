@@ -1,5 +1,6 @@
 """The three steps of a study: work it out exactly, simulate it, and collect the two."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -38,10 +39,15 @@ def collect(order: Order, exact_file: Path, folder: Path) -> None:
     exact = read_distributions(exact_file)
     if exact.about["study"] != order.study or exact.about["seed"] is not None:
         raise unusable(exact_file, "holds the results of another job")
-    simulated, owners = _merge(order)
+    jobs = {job.name: job for job in order.jobs}
+    by_job = merge_shards(jobs, order.seed, order.shard_files)
+    simulated = {key: result for results in by_job.values() for key, result in results.items()}
+    owners = {key: jobs[name] for name, results in by_job.items() for key in results}
+    assert len(simulated) == sum(map(len, by_job.values())), "two jobs simulate the same key"
     checks = check_study(study, owners, exact.exact, simulated)
 
-    keys, about = list(study.columns), _about(order)
+    keys = list(study.columns)
+    about = {**_about(order), "settings": order.settings, "shard_files": order.shard_files}
     both = Stored(exact.exact, simulated, about)
     write_distributions(folder / "distributions.parquet", keys, both)
     summary = [
@@ -57,22 +63,21 @@ def collect(order: Order, exact_file: Path, folder: Path) -> None:
         write_table(folder / f"{kind}.parquet", kind, keys, list(zip(*rows, strict=True)), about)
 
 
-def _merge(order: Order) -> tuple[Results, dict[Key, Job]]:
-    """Every simulated result with its shards added up, and the job that each came from."""
-    jobs = {job.name: job for job in order.jobs}
-    merged: Results = {}
-    owners: dict[Key, Job] = {}
-    for path in map(Path, order.shard_files):
+def merge_shards(
+    jobs: Mapping[str, Job], seed: int | None, files: Iterable[str]
+) -> dict[str, Results]:
+    """Each job's simulated results, with its shards added up."""
+    merged: dict[str, Results] = {name: {} for name in jobs}
+    for path in map(Path, files):
         shard = read_distributions(path)
         job = Job(**shard.about["jobs"][0])
-        ordered = jobs.get(job.name) == job and shard.about["seed"] == order.seed
+        ordered = jobs.get(job.name) == job and shard.about["seed"] == seed
         if not ordered or path.stem != shard_name(job.name, shard.about["shard"]):
             raise unusable(path, "holds the results of another job, seed or sample size")
+        results = merged[job.name]
         for key, result in shard.simulated.items():
-            if owners.setdefault(key, job) is not job:
-                raise ValueError(f"Jobs {owners[key].name} and {job.name} both simulate {key}.")
-            merged[key] = merged[key].merge(result) if key in merged else result
-    return merged, owners
+            results[key] = results[key].merge(result) if key in results else result
+    return merged
 
 
 def _summary_row(key: Key, result: Distribution) -> tuple[Any, ...]:

@@ -81,13 +81,13 @@ def to_myst(exhibit: Chart | Table, book: Path) -> str:
     return _chart(exhibit, book) if isinstance(exhibit, Chart) else _table(exhibit, book)
 
 
-def to_csv(data: pd.DataFrame) -> str:
-    """CSV in which no text runs as a spreadsheet formula."""
+def to_csv(data: pd.DataFrame, places: int | None = None) -> str:
+    """CSV in which no text runs as a spreadsheet formula. Numbers have 12 digits, or `places`."""
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(map(csv_cell, data.columns))
     for row in data.itertuples(index=False):
-        writer.writerow("" if pd.isna(cell) else csv_cell(_trimmed(cell)) for cell in row)
+        writer.writerow("" if pd.isna(cell) else csv_cell(_trimmed(cell, places)) for cell in row)
     return text.getvalue()
 
 
@@ -97,9 +97,11 @@ def side_by_side(results: Mapping[str, Distribution], outcome: str) -> pd.DataFr
     return frame.fillna(0.0).sort_index().rename_axis(outcome).reset_index()
 
 
-def _trimmed(cell: object) -> object:
+def _trimmed(cell: object, places: int | None) -> object:
     # Digits past these are rounding noise, which differs between machines.
-    return f"{cell:z.12g}" if isinstance(cell, float) else cell
+    if not isinstance(cell, float):
+        return cell
+    return f"{cell:z.12g}" if places is None else f"{cell:z.{places}f}".rstrip("0").rstrip(".")
 
 
 def _chart(chart: Chart, book: Path) -> str:

@@ -87,4 +87,6 @@ STUDY = Study(
     jobs=_jobs,
     exact=_exact,
     simulate=_simulate,
+    # The exact twin of a pictured sample only repeats `total`.
+    summarised=lambda _, key, engine: engine != "exact" or not key.statistic.startswith("sample"),
 )

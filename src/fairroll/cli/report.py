@@ -1,0 +1,120 @@
+"""The commands that copy, build and verify the report."""
+
+import contextlib
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from fairroll.errors import FairRollError
+from fairroll.pipeline import template
+
+if TYPE_CHECKING:
+    from fairroll.pipeline.runner import Progress
+
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=_FOLDER)
+def init(folder: Path) -> None:
+    """Write an editable copy of the report into DIR.
+
+    A file that is already there is never overwritten.
+    """
+    written, kept = template.init(folder)
+    for path in kept:
+        click.echo(f"Kept your {path}")
+    click.echo(f"Wrote {len(written)} files. Settings are in {folder / 'workflow/config.yaml'}.")
+    click.echo("Build the book with `fairroll build`, followed by the folder.")
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", type=_FOLDER, default=".")
+@click.option("--samples", metavar="N", help="Histories per method, in place of the config's.")
+@click.option("--seed", metavar="S", help="The seed, in place of the config's.")
+@click.option("--cores", type=click.IntRange(min=1), help="Cores to use.  [default: all]")
+@click.option("--results-only", is_flag=True, help="Stop before the book.")
+def build(
+    folder: Path, samples: str | None, seed: str | None, cores: int | None, results_only: bool
+) -> None:
+    """Build the report in DIR, first writing one there if the folder is new.
+
+    Only what is missing or out of date is redone, so the same command finishes an interrupted
+    build.
+
+    \b
+    Examples:
+      fairroll build my-report
+      fairroll build my-report --samples 1e4 --seed 7
+    """
+    from fairroll.pipeline.config import MOST_SAMPLES
+    from fairroll.pipeline.config_file import load_config
+    from fairroll.pipeline.runner import run_snakemake
+
+    given = {key: text for key, text in (("samples", samples), ("seed", seed)) if text is not None}
+    # A bad number is refused before any file is written.
+    checked = load_config([], {**given, "shard_size": MOST_SAMPLES}).model_dump(include=set(given))
+    if not template.is_report(folder):
+        if not template.is_new(folder):
+            raise FairRollError(
+                f"{folder.resolve()} holds other files and no report. Name a new folder, or add "
+                "a report to this one with `fairroll init`."
+            )
+        template.init(folder)
+    arguments = ["results"] if results_only else []
+    arguments += ["--cores", str(cores or "all")]
+    if checked:
+        arguments += ["--config", *(f"{key}={value}" for key, value in checked.items())]
+    with _progress() as show:
+        run_snakemake(folder, arguments, show)
+    if results_only:
+        click.echo(f"The results are in {(folder / 'results').resolve()}")
+    else:
+        click.echo(f"The book is at {(folder / 'book/_build/html/index.html').resolve()}")
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", type=_FOLDER, default=".")
+@click.option("--update", is_flag=True, help="Make this build's results the published ones.")
+def verify(folder: Path, update: bool) -> None:
+    """Compare the build in DIR with the published results.
+
+    Simulated counts must be identical, and exact values within 1e-9. The exit status is 0 if they
+    are, and 1 if not.
+    """
+    if not template.is_report(folder):
+        raise FairRollError(f"{folder} holds no report. Make one with `fairroll build`.")
+    from fairroll.report import published, verification
+
+    with contextlib.chdir(folder):
+        if update:
+            click.echo(f"Wrote {published.write(published.snapshot())} files to {published.FOLDER}")
+            return
+        verdict = verification.compare(published.snapshot(), published.read())
+    click.echo("\n".join([*verdict.differences, verdict.conclusion]))
+    sys.exit(0 if verdict.same else 1)
+
+
+@contextlib.contextmanager
+def _progress() -> Iterator[Callable[["Progress"], None]]:
+    """A bar on a terminal. In a log, a line whenever the build turns to a new rule."""
+    from tqdm import tqdm
+
+    seen: set[str] = set()
+    layout = "{percentage:3.0f}%|{bar:20}| {n_fmt}/{total_fmt} steps, {elapsed}, {desc}"
+    with tqdm(total=0, disable=None, leave=False, bar_format=layout) as bar:
+
+        def show(progress: "Progress") -> None:
+            doing = progress.rule.replace("_", " ")
+            if not bar.disable:
+                bar.n, bar.total = progress.done, progress.steps
+                bar.set_description_str(doing)
+            elif doing not in seen and doing != "all":
+                seen.add(doing)
+                steps = f"[{progress.done}/{progress.steps} steps] " if progress.steps else ""
+                click.echo(steps + doing, err=True)
+
+        yield show

@@ -1,0 +1,88 @@
+"""The published results: a build boiled down to small CSV files."""
+
+import csv
+import hashlib
+import io
+from pathlib import Path
+
+import pandas as pd
+
+from fairroll.errors import FairRollError
+from fairroll.files import write_text
+from fairroll.pipeline import studies
+from fairroll.pipeline.jobs import Results
+from fairroll.pipeline.steps import merge_shards
+from fairroll.report.exhibits import to_csv
+from fairroll.report.findings import all_findings
+from fairroll.report.results import load
+
+FOLDER = Path("results/published")
+
+Sheet = list[dict[str, str]]
+"""The rows of a CSV file."""
+
+
+def snapshot() -> dict[str, str]:
+    """The CSV text, by file name, that describes the build in the working directory."""
+    sheets = {name: load(name).table("summary") for name in studies.NAMES}
+    settings = [load(name).stored.about["settings"] for name in studies.NAMES]
+    if any(each != settings[0] for each in settings):
+        raise FairRollError("The studies were built with different settings. Finish the build.")
+    sheets["settings"] = pd.DataFrame(settings[0].items(), columns=["setting", "value"])
+    sheets["counts"] = pd.DataFrame(
+        [(table, digest(counts)) for name in studies.NAMES for table, counts in _simulated(name)],
+        columns=["table", "digest"],
+    )
+    sheets["findings"] = pd.DataFrame(
+        [(f.id, f.value, f.se, f.sentence) for group in all_findings().values() for f in group],
+        columns=["id", "value", "se", "sentence"],
+    )
+    return {f"{name}.csv": to_csv(sheet, places=11) for name, sheet in sheets.items()}
+
+
+def digest(results: Results) -> str:
+    """A fingerprint of simulated counts, which is the same on any machine."""
+    sha = hashlib.sha256()
+    for key, result in sorted(results.items()):
+        outcomes = [f"{value:z.9f}" for value in result.values.tolist()]
+        sha.update(repr((tuple(key), outcomes, result.weights.tolist())).encode())
+    return sha.hexdigest()
+
+
+def write(files: dict[str, str]) -> int:
+    """Replace the published results, and say how many files that took."""
+    for name, text in files.items():
+        write_text(FOLDER / name, text)
+    for stale in {path.name for path in FOLDER.glob("*.csv")} - files.keys():
+        (FOLDER / stale).unlink()
+    return len(files)
+
+
+def read() -> dict[str, str]:
+    """The published results, as `snapshot` gives a build's."""
+    paths = sorted(FOLDER.glob("*.csv"))
+    if not paths:
+        raise FairRollError(f"{FOLDER} holds no results. Restore them with `fairroll init .`")
+    return {path.name: path.read_bytes().decode("utf-8-sig", "replace") for path in paths}
+
+
+def rows(name: str, text: str, columns: list[str]) -> Sheet:
+    """The rows of a published file, which must have these columns."""
+    try:
+        header, *lines = (row for row in csv.reader(io.StringIO(text, None)) if any(row))
+        if header != columns:
+            raise ValueError(header)
+        return [dict(zip(header, map(str.strip, line), strict=True)) for line in lines]
+    except (ValueError, csv.Error):
+        raise FairRollError(
+            f"{FOLDER / name} is not as it was published. Delete it, then restore it with "
+            "`git restore results/published` or `fairroll init .`"
+        ) from None
+
+
+def _simulated(study: str) -> list[tuple[str, Results]]:
+    """Each job's table with its shards added up, and the study's collected table."""
+    stored = load(study).stored
+    jobs = merge_shards(load(study).jobs, stored.about["seed"], stored.about["shard_files"])
+    tables = [(f"{study}/simulated/{name}", results) for name, results in jobs.items()]
+    return [*tables, (f"{study}/distributions", stored.simulated)]
