@@ -1,0 +1,50 @@
+"""Snakes and Ladders: a million two-player games, beside a plain Python loop."""
+
+import random
+from collections import Counter
+from collections.abc import Callable
+
+import numpy as np
+
+from benchmarks.timing import Row, cpu_seconds
+from fairroll.sampling import Plan
+from fairroll.snakes import BOARDS, Game, exact_game, simulate_game
+
+GAMES = 1_000_000
+# A loop's time is in proportion to its games, so it plays only this many.
+LOOP_GAMES = 20_000
+GAME = Game(BOARDS["carter"])
+
+
+def rows() -> list[Row]:
+    simulated = cpu_seconds(lambda: simulate_game(GAME, Plan(GAMES, seed=1)), repeats=5)
+    exact = cpu_seconds(lambda: exact_game(GAME))
+    standard = loop_seconds(random.randint, 6)
+    as_published = loop_seconds(np.random.randint, 7)
+    case, peer = f"{GAMES:,} two-player games", f"Python loop (from {LOOP_GAMES:,} games)"
+    return [
+        Row(case, f"{peer}, `random.randint`", simulated, standard, target=300),
+        Row(case, f"{peer}, NumPy's `randint` as in the source", simulated, as_published, 300),
+        Row("The same answers, exactly", f"{peer}, `random.randint`", exact, standard),
+    ]
+
+
+def loop_seconds(randint: Callable[[int, int], int], top: int) -> float:
+    return cpu_seconds(lambda: plain_loop(randint, top)) * GAMES / LOOP_GAMES
+
+
+def plain_loop(randint: Callable[[int, int], int], top: int) -> tuple[Counter[int], ...]:
+    """The same tallies: who wins, plies in each game, and visits to each square."""
+    jumps = GAME.board.jumps
+    wins, lengths, visits = Counter[int](), Counter[int](), Counter[int]()
+    for _ in range(LOOP_GAMES):
+        squares, plies, square = [0, 0], 0, 0
+        while square < 100:
+            seat = plies % 2
+            square = squares[seat] + randint(1, top)
+            square = squares[seat] = jumps.get(square, square) if square < 100 else 100
+            visits[square] += 1
+            plies += 1
+        wins[seat] += 1
+        lengths[plies] += 1
+    return wins, lengths, visits

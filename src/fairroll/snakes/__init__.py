@@ -1,0 +1,18 @@
+"""Snakes and Ladders on any board: exactly, as a Markov chain, and by playing."""
+
+from fairroll.snakes.boards import BOARDS, Board, load_board
+from fairroll.snakes.exact import exact_game, turns_left, turns_saved
+from fairroll.snakes.game import Game, shortest_game
+from fairroll.snakes.simulate import simulate_game
+
+__all__ = [
+    "BOARDS",
+    "Board",
+    "Game",
+    "exact_game",
+    "load_board",
+    "shortest_game",
+    "simulate_game",
+    "turns_left",
+    "turns_saved",
+]

@@ -1,0 +1,98 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+
+from fairroll import FairRollError
+from fairroll.snakes import BOARDS, Board, Game, exact_game, load_board, shortest_game
+from tests.snakes.games import move, small_games
+
+
+@pytest.fixture
+def board_file(tmp_path):
+    def write(text):
+        (tmp_path / "board.csv").write_text(text)
+        return tmp_path / "board.csv"
+
+    return write
+
+
+def test_built_in_boards_keep_their_rule_unless_told():
+    assert load_board("Milton Bradley") == BOARDS["milton-bradley"]
+    assert load_board("milton-bradley", finish="bounce").finish == "bounce"
+    assert load_board("empty", goal=30) == Board({}, 30)
+
+
+def test_a_file_gives_the_same_game_as_its_built_in_twin(board_file):
+    text = "\n".join(f"{a} -> {b}" for a, b in reversed(BOARDS["carter"].jumps.items()))
+    assert Game(load_board(board_file(text + "\n4:16"))).text == Game(BOARDS["carter"]).text
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("4,16\n4,20", "square 4: to 16 on line 1 and to 20 on line 2"),
+        ("4,16\n90,105", "line 2: the jump from 90 to 105 is off the board"),
+        ("5,-1", "from 5 to -1 is off the board"),
+        ("0,9", "from 0 to 9 is off the board"),
+        ("100,3", "from 100 to 3 leaves from the goal"),
+        ("7,7", "from 7 to 7 goes nowhere"),
+    ],
+)
+def test_a_bad_jump_is_named(board_file, text, message):
+    with pytest.raises(FairRollError, match=message):
+        load_board(board_file(text))
+
+
+def test_unknown_names():
+    with pytest.raises(FairRollError, match="Did you mean 'carter'"):
+        load_board("cartre")
+    with pytest.raises(FairRollError, match="Did you mean 'bounce'"):
+        load_board("carter", finish="bonce")
+
+
+def test_a_trap_is_named_even_if_the_goal_can_be_reached():
+    wall = dict.fromkeys(range(50, 56), 40)
+    with pytest.raises(FairRollError, match=r"unwinnable.* 49 to 100.* snakes on 50 to 55"):
+        Game(Board({3: 60, **wall}))
+
+
+def test_a_trap_that_nobody_can_reach_does_no_harm():
+    board = Board({1: 20, 2: 20, 10: 8, 11: 8}, 24)
+    assert exact_game(Game(board, 1, die=2))["plies"].min == 3
+    with pytest.raises(FairRollError, match="unwinnable"):
+        Game(board, 1, die=2, positions=[8])
+
+
+@pytest.mark.parametrize(
+    ("rules", "message"),
+    [
+        ({"players": 9}, "from 1 to 8"),
+        ({"players": 1.5}, "whole number"),
+        ({"die": 1}, "from 2 to 100"),
+        ({"positions": [3]}, "each of 2 players"),
+        ({"positions": [3, 100]}, "from 0 to 99"),
+        ({"positions": [3, 4]}, "rests on 4, which leads to 16"),
+    ],
+)
+def test_bad_rules(rules, message):
+    with pytest.raises(FairRollError, match=message):
+        Game(BOARDS["carter"], **rules)
+
+
+@given(small_games(most_players=1))
+def test_the_shortest_game_is_legal_and_as_short_as_any(game):
+    route, square = shortest_game(game), game.starts[0]
+    for roll, rest in route:
+        square = move(game, 0, square, roll)
+        assert rest == (game.board.goal if square is None else square)
+    assert square is None
+    turns = 1 + sum(not (game.roll_again and roll == game.die) for roll, _ in route[:-1])
+    assert turns == exact_game(game)["plies"].min
+
+
+def test_every_rule_changes_the_text():
+    game = Game(BOARDS["carter"])
+    changes = [{"players": 3}, {"die": 8}, {"roll_again": True}, {"positions": [1, 2]}]
+    changes += [{"first_must_pass": True}, {"board": replace(game.board, finish="exact")}, {}]
+    assert len({replace(game, **change).text for change in changes}) == len(changes)
