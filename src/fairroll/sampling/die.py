@@ -81,8 +81,7 @@ class Die:
 
     def without(self, values: list[float]) -> Die | None:
         """The die that is left when some values are never accepted, if any face is."""
-        reserve(len(self.faces) * 64)
-        faces = np.array(self.faces)
+        faces = number_list(self.faces, "faces").data
         kept = ~showing(faces, values)
         if not kept.any():
             return None
@@ -91,6 +90,8 @@ class Die:
 
 def number_list(values: ArrayLike, name: str) -> Numbers:
     """A flat list of at least one number."""
+    if isinstance(values, range):
+        reserve(len(values) * 64)  # NumPy reads a range through Python's integers
     numbers = measured(values, name)
     if not numbers.data.ndim:
         raise TypeError(f"{name} must be a list of numbers, such as [2, 3, 3, 4]; got {values!r}.")

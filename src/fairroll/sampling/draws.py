@@ -106,7 +106,9 @@ def fair_words(bits: BitGenerator, layout: Packing, count: int) -> Array:
 def digits(words: Array, base: int, places: int, kind: np.dtype[np.generic]) -> Array:
     """The last digit of every word, then the one before, and so on, in an unsigned type."""
     if places == 1:
-        return np.asarray(words - words // base * base).astype(kind, copy=False)
+        rest: Array = words // base
+        rest *= base
+        return np.asarray(np.subtract(words, rest, out=rest), dtype=kind)
     # Each digit is a quotient less `base` times the next. That holds in their low bytes alone.
     quotients = np.empty((places + 1, len(words)), kind)
     quotients[0] = words

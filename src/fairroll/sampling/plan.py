@@ -152,9 +152,8 @@ def _counted(model: Callable[[Roller], object], roller: Roller) -> Counts:
                 f"them; got {type(outcome).__name__}. Return the roll itself, not a summary of "
                 "it, and for a Pool its sum()."
             )
-    if roller._position() == before and any(
-        len(d.values) > 1 for ds in counts.values() for d in ds
-    ):
+    rolled = (counts[name] for name in named if not isinstance(named[name], Distribution))
+    if roller._position() == before and any(ds and len(ds[0].values) > 1 for ds in rolled):
         raise FairRollError(
             "The model's dice did not come from the Roller that was passed to it, so blocks could "
             "repeat each other. Roll everything inside the model, with that Roller."
