@@ -2,7 +2,10 @@
 
 import statistics
 import time
+from collections.abc import Callable
 from functools import partial
+from types import ModuleType
+from typing import Any
 
 import stochroll
 
@@ -16,13 +19,13 @@ TARGET = 3
 
 
 # The mechanics of the five worked examples in StochRoll's README, with the summaries it asks for.
-def ability_bonus(library, roller):
+def ability_bonus(library: ModuleType, roller: Any) -> object:
     result = roller.pool(4, d=6).drop_lowest().sum() + 3
     spread = result.quantile(0.5), result.standard_deviation()
     return result.expected(), result.probability_at_least(15), spread
 
 
-def six_attacks(library, roller):
+def six_attacks(library: ModuleType, roller: Any) -> object:
     die = roller.d(20, shape=6)
     fumble, crit = die == 1, die == 20
     hit = crit | ((die + 5 >= 15) & ~fumble)
@@ -31,7 +34,7 @@ def six_attacks(library, roller):
     return dealt.expected(), hit.indicator().sum().probability_at_least(4)
 
 
-def hold_sixes(library, roller):
+def hold_sixes(library: ModuleType, roller: Any) -> object:
     dice = roller.d(6, shape=5)
     loose = dice != 6
     for _ in range(2):
@@ -40,7 +43,7 @@ def hold_sixes(library, roller):
     return dice.sum().expected()
 
 
-def two_teams(library, roller):
+def two_teams(library: ModuleType, roller: Any) -> object:
     ours, theirs = roller.d(20, shape=4), roller.d(20, shape=4)
     picked = ours.select(0), ours.lookup(roller.d(4) - 1)
     together = library.stack([ours, theirs]), library.concatenate([ours, theirs])
@@ -50,7 +53,7 @@ def two_teams(library, roller):
     return picked, together, wounds, roller.pool(3, d=6, shape=2).select(0)
 
 
-def seeded_d20(library, roller):
+def seeded_d20(library: ModuleType, roller: Any) -> object:
     return [library.Roller(repetitions=REPETITIONS, seed=7).d(20) for _ in range(2)]
 
 
@@ -93,11 +96,11 @@ def rows() -> list[Row]:
     ]
 
 
-def averaged(pool, library, roller):
+def averaged(pool: Callable[[Any], Any], library: ModuleType, roller: Any) -> object:
     return pool(roller).expected()
 
 
-def seconds(library, model) -> float:
+def seconds(library: ModuleType, model: Callable[[ModuleType, Any], object]) -> float:
     return cpu_seconds(lambda: model(library, library.Roller(repetitions=REPETITIONS, seed=1)))
 
 

@@ -181,7 +181,7 @@ def test_bad_indices(code):
     ],
 )
 def test_what_cannot_fit_is_refused_before_it_is_tried(code):
-    with pytest.raises(MemoryError, match="fairroll.simulate"):
+    with pytest.raises(MemoryError, match=r"fairroll\.simulate"):
         eval(code, NAMES)
 
 
