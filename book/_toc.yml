@@ -4,6 +4,7 @@ parts:
   - caption: More dice
     chapters:
       - file: three-d6
+      - file: narrative-dice
   - caption: Appendices
     chapters:
       - file: glossary

@@ -23,5 +23,9 @@ prices:
 methods:
 #  heroic: 4d6 reroll 1s once drop lowest, total >= 72
 
+# Your own pools of Star Wars or Genesys dice. Each gets a simulation and a row in the chapter.
+pools:
+#  sniper's shot: 3y 1g 2b 1r 2p + 1 advantage
+
 # Where the book will be published, for permalinks and social previews.
 site_url:

@@ -10,7 +10,7 @@ from fairroll.cli.query import Simulation, query, words
 from fairroll.distribution import Distribution
 from fairroll.narrative import DicePool, Odds
 from fairroll.narrative.analysis import HISTOGRAMS, PERCENTILES, outliers, solve
-from fairroll.narrative.rules import CHANCES, ROLLED, SYMBOLS, plural
+from fairroll.narrative.rules import ROLLED, SYMBOLS, plural
 from fairroll.narrative.sentence import read_question
 
 _CHANCES = {
@@ -134,9 +134,7 @@ def _notes(odds: Odds, asked: dict[str, Distribution]) -> Iterator[str]:
 
 
 def _records(odds: Odds, asked: dict[str, Distribution]) -> Iterator[dict[str, object]]:
-    for name, result in (
-        asked | {name: odds[name] for name in CHANCES} | dict(odds.results)
-    ).items():
+    for name, result in {**asked, **odds.results}.items():
         figures = {"mean": result.mean, "median": result.median, "sd": result.sd, "se": result.se}
         yield {"pool": str(odds.pool), "statistic": name, "engine": result.engine, **figures}
 

@@ -1,7 +1,5 @@
 """A question about a roll, asked in words or as a function of the symbol counts."""
 
-from __future__ import annotations
-
 import inspect
 import operator
 from collections.abc import Callable, Mapping
@@ -9,23 +7,41 @@ from collections.abc import Callable, Mapping
 from numpy.typing import ArrayLike
 
 from fairroll.errors import FairRollError, did_you_mean
-from fairroll.narrative import rules
-from fairroll.narrative.rules import Question
+from fairroll.narrative.rules import CHANCES, COUNTS, Counts, Question
 from fairroll.narrative.sentence import read_question
 
-Asked = str | Callable[..., ArrayLike]
+Asked = Question | str | Callable[..., ArrayLike]
 
 
-def as_question(asked: Asked) -> Question:
-    """From a sentence, or from a function whose parameters are named after counts."""
-    if not callable(asked):
-        return read_question(asked)
-    needs = frozenset(inspect.signature(asked).parameters)
-    check_counts(sorted(needs))
+def as_questions(asked: Mapping[str, Asked] | None) -> Mapping[str, Question]:
+    """The questions given, or else the standard ones."""
+    return STANDARD if asked is None else {key: _question(one) for key, one in asked.items()}
 
-    def answer(known: rules.Counts) -> ArrayLike:
+
+def check_counts(names: list[str]) -> None:
+    """Refuse a name that is not a count's."""
+    for name in names:
+        if name not in COUNTS:
+            hint = did_you_mean(str(name), COUNTS)
+            raise FairRollError(
+                f"No count is called {name!r}.{hint} The counts are {', '.join(COUNTS)}."
+            )
+
+
+def _question(asked: Asked) -> Question:
+    if isinstance(asked, Question):
+        return asked
+    return _function(asked) if callable(asked) else read_question(asked)
+
+
+def _function(function: Callable[..., ArrayLike]) -> Question:
+    """The names of a function's parameters say which counts it needs."""
+    needs = list(inspect.signature(function).parameters)
+    check_counts(needs)
+
+    def answer(known: Counts) -> ArrayLike:
         try:
-            return asked(**known)
+            return function(**known)
         except ValueError as error:
             if "truth value" not in str(error):
                 raise
@@ -34,26 +50,11 @@ def as_question(asked: Asked) -> Question:
                 "numpy.where, in place of and, or, not and if."
             ) from None
 
-    return Question("a function", needs, answer)
+    return Question("a function", frozenset(needs), answer)
 
 
-def as_questions(asked: Mapping[str, Asked] | None) -> dict[str, Question]:
-    """The questions given, or else every count and every standard chance."""
-    if asked is None:
-        counts = {name: _count(name) for name in rules.COUNTS}
-        return counts | as_questions(rules.CHANCES)
-    return {key: as_question(question) for key, question in asked.items()}
-
-
-def check_counts(names: list[str]) -> None:
-    """Refuse a name that is not a count's."""
-    for name in names:
-        if name not in rules.COUNTS:
-            hint = did_you_mean(str(name), rules.COUNTS)
-            raise FairRollError(
-                f"No count is called {name!r}.{hint} The counts are {', '.join(rules.COUNTS)}."
-            )
-
-
-def _count(name: str) -> Question:
-    return Question(name, frozenset([name]), operator.itemgetter(name))
+STANDARD = {
+    **{name: _function(chance) for name, chance in CHANCES.items()},
+    **{name: Question(name, frozenset([name]), operator.itemgetter(name)) for name in COUNTS},
+}
+"""Every named chance and every count."""

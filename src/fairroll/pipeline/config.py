@@ -71,6 +71,7 @@ class Config(Settings):
     system: Text = "pf"
     prices: dict[Name, Any] = {}
     methods: dict[Name, Text] = {}
+    pools: dict[Name, Text] = {}
     site_url: Annotated[Text, AfterValidator(_address)] | None = None
 
     @property

@@ -6,6 +6,7 @@ from fairroll.report.exhibits import Finding
 
 CHAPTERS = {
     "normal": "3d6 and the normal curve",
+    "narrative": "Narrative dice",
 }
 """Modules of `fairroll.report.chapters` that have a `findings()`, each with its heading."""
 

@@ -4,7 +4,7 @@ import importlib
 
 from fairroll.pipeline.jobs import Study
 
-NAMES = ("normal",)
+NAMES = ("normal", "narrative")
 
 
 def load(name: str) -> Study:

@@ -1,0 +1,108 @@
+"""Heat maps of narrative dice."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from fairroll.narrative.rules import DIFFICULTIES
+from fairroll.pipeline.studies.narrative import (
+    GRID,
+    TYPICAL,
+)
+from fairroll.report import style
+from fairroll.report.chapters.narrative_odds import (
+    CHANCES,
+    CHECK,
+    POOL,
+    advantage_if,
+    grid,
+    mean,
+    pairs,
+)
+from fairroll.report.exhibits import Chart, Format
+from fairroll.report.quote import claim, number, percent
+
+
+def success_maps() -> Chart:
+    """The chance of success in every check."""
+    ends = [percent(mean(GRID[*TYPICAL[:2], d]), 0) for d in (0, len(DIFFICULTIES) - 1)]
+    finding = (
+        f"With {CHECK}, it falls from {ends[0]} on a simple check to {ends[1]} on a formidable one."
+    )
+    return _maps("success", "success", finding)
+
+
+def advantage_maps() -> Chart:
+    """The chance of success with advantage in every check."""
+    both, alone = percent(mean(POOL, "net_positive"), 0), percent(mean(POOL), 0)
+    finding = f"With {CHECK}, an average check has {both}, against {alone} for any success."
+    return _maps("net_positive", "advantage", finding)
+
+
+def trade_off() -> Chart:
+    """Net successes against net advantages."""
+    table = pairs().pivot_table("chance", "net_advantages", "net_successes")
+    figure, (ax,) = style.new_figure(4.6)
+    _heat(
+        ax,
+        table,
+        table.max().max(),
+        lambda chance: number(100 * chance, 1) if chance >= 5e-4 else "",
+    )
+    ax.axvline((table.columns.to_numpy() < 1).sum() - 0.5, color=style.TARGET, linewidth=2)
+    ax.axhline((table.index.to_numpy() < 1).sum() - 0.5, color=style.TARGET, linewidth=2)
+    ax.set(xlabel="Net successes", ylabel="Net advantages", title="Chance of each result (%)")
+    claim(advantage_if(False) > advantage_if(True), "more successes come with fewer advantages")
+    corner = percent(mean(POOL, "net_positive"))
+    return Chart(
+        "narrative-trade-off",
+        figure,
+        f"More successes come with fewer advantages. An average check with {CHECK}: success lies "
+        f"right of one line and advantage above the other, and {corner} of rolls have both. Exact.",
+        "A heat map whose dark band slopes down, from many advantages with failure to many "
+        f"successes with threat. The corner with success and advantage holds {corner}.",
+        pairs(),
+    )
+
+
+def _maps(statistic: str, name: str, finding: str) -> Chart:
+    """A heat map per difficulty, of one chance by characteristic and skill."""
+    data = grid()[["characteristic", "skill", "difficulty", "pool", statistic]]
+    figure, axes = style.new_figure(7, rows=3, columns=2)
+    for difficulty, ax in enumerate(axes):
+        table = data[data["difficulty"] == difficulty].pivot_table(
+            statistic, "characteristic", "skill"
+        )
+        _heat(ax, table, 1, lambda chance: percent(chance, 0).removesuffix("%"))
+        ax.set_title(f"{DIFFICULTIES[difficulty].capitalize()}: {difficulty} purple", fontsize=10)
+    figure.supxlabel("Ranks in the skill", fontsize="medium")
+    figure.supylabel("Characteristic", fontsize="medium")
+    figure.suptitle(f"Chance of {CHANCES[statistic].lower()} (%)", fontweight="bold", fontsize=11)
+    low, high = (percent(chance, 0) for chance in data[statistic].agg(["min", "max"]))
+    return Chart(
+        f"narrative-{name}",
+        figure,
+        f"The chance of {CHANCES[statistic].lower()} in every check. {finding} Exact.",
+        "A heat map for each difficulty. Each darkens towards high characteristic and skill, and "
+        f"each is paler than the last. The chances run from {low} to {high}.",
+        data,
+    )
+
+
+def _heat(ax: Axes, table: pd.DataFrame, darkest: float, write: Format) -> None:
+    """Shaded cells with their values written in, so that no colour bar is needed."""
+    cells: Any = table.to_numpy()
+    rows, columns = (np.arange(size) for size in cells.shape)
+    mesh = ax.pcolormesh(columns, rows, cells, cmap=style.HEAT, vmin=0, vmax=darkest)
+    mesh.set_edgecolor("white")
+    for (row, column), value in np.ndenumerate(cells):
+        if not np.isnan(value):
+            ink = "white" if value > 0.68 * darkest else style.EXACT
+            ax.text(column, row, write(value), ha="center", va="center", fontsize=9, color=ink)
+    ax.set_xticks(columns, map(number, table.columns.to_numpy()))
+    ax.set_yticks(rows, map(number, table.index))
+    ax.tick_params(length=0, labelsize=9.5)
+    ax.grid(False)
+    ax.spines[:].set_visible(False)
