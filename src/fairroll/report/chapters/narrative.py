@@ -62,14 +62,14 @@ def choices_chart() -> Chart:
         xlabel="Difficulty", ylabel="Added chance of success\n(percentage points)", ylim=(0, None)
     )
     draw.legend(figure)
+    gains = listed(f"{choice.lower()} {points(gain(choice))} points" for choice in improved(POOL))
     return Chart(
         "narrative-choices",
         figure,
         f"With {CHECK}, a green die adds most to the chance of success at every difficulty, and "
         "an upgrade never beats a boost. Exact.",
         "Three lines that rise with difficulty, then level off, with the green die's on top. On "
-        f"an average check: {listed(f'{c.lower()} {points(gain(c))} points' for c in "
-        f"improved(POOL))}.",
+        f"an average check: {gains}.",
         data,
     )
 
