@@ -31,7 +31,7 @@ def test_a_file_gives_the_same_game_as_its_built_in_twin(board_file):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("4,16\n4,20", "square 4: to 16 on line 1 and to 20 on line 2"),
+        ("4,16\n4,20", "line 2: the jump from 4 to 20 clashes with the one from 4 to 16 on line 1"),
         ("4,16\n90,105", "line 2: the jump from 90 to 105 is off the board"),
         ("5,-1", "from 5 to -1 is off the board"),
         ("0,9", "from 0 to 9 is off the board"),
@@ -44,7 +44,13 @@ def test_a_bad_jump_is_named(board_file, text, message):
         load_board(board_file(text))
 
 
+def test_pairs_need_no_file():
+    assert load_board("4:16, 21-3 30 -> 40").jumps == {4: 16, 21: 3, 30: 40}
+
+
 def test_unknown_names():
+    with pytest.raises(FairRollError, match="no such file"):
+        load_board("2024-12.csv")
     with pytest.raises(FairRollError, match="Did you mean 'carter'"):
         load_board("cartre")
     with pytest.raises(FairRollError, match="Did you mean 'bounce'"):

@@ -1,13 +1,12 @@
 import math
 from dataclasses import replace
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 
 from fairroll import Distribution, FairRollError
 from fairroll.sampling import Plan
-from fairroll.snakes import BOARDS, Board, Game, exact_game, simulate_game
+from fairroll.snakes import BOARDS, Board, Game, exact_game, simulate_game, visits_per_game
 from fairroll.snakes.exact import visit_margins
 from tests.snakes.games import small_games
 
@@ -15,12 +14,10 @@ CARTER = BOARDS["carter"]
 FALSE_ALARM = 1e-9
 
 
-def visits_agree(game, visits, games):
-    exact = exact_game(game)
-    gaps = np.zeros(game.board.goal + 1)
-    gaps[exact["visits"].values] = exact["visits"].weights * exact["plies"].mean
-    gaps[visits.values] -= visits.weights / games
-    return (abs(gaps) <= visit_margins(game, games, FALSE_ALARM)).all()
+def visits_agree(game, simulated):
+    exact, rolled = (visits_per_game(r, game.board.goal) for r in (exact_game(game), simulated))
+    margins = visit_margins(game, simulated["plies"].samples, FALSE_ALARM)
+    return (abs(exact - rolled) <= margins).all()
 
 
 def assert_agreement(game, games):
@@ -29,7 +26,7 @@ def assert_agreement(game, games):
         values = exact[name].values
         gap = abs(exact[name].cdf(values) - simulated[name].cdf(values)).max()
         assert gap < math.sqrt(math.log(2 / FALSE_ALARM) / (2 * games))
-    assert visits_agree(game, simulated["visits"], games)
+    assert visits_agree(game, simulated)
     # These hold to the last count, so they catch a single turn too many or too few.
     assert simulated["visits"].samples == simulated["plies"].values @ simulated["plies"].weights
     for name, outcome in simulated.items():
@@ -58,13 +55,13 @@ def test_full_boards_agree_with_the_chain(game):
 @pytest.mark.parametrize("fault", [{21: 4}, {49: 52}, {99: 59}, {18: 23}])
 def test_the_visit_bound_catches_a_jump_that_is_one_square_out(fault):
     faulty = Game(replace(CARTER, jumps={**CARTER.jumps, **fault}))
-    visits = simulate_game(faulty, Plan(200_000, seed=1))["visits"]
-    assert not visits_agree(Game(CARTER), visits, 200_000)
+    assert not visits_agree(Game(CARTER), simulate_game(faulty, Plan(200_000, seed=1)))
 
 
 def test_the_visit_bound_catches_a_loser_who_plays_on():
-    visits = simulate_game(Game(CARTER, 1), Plan(20_000, seed=1))["visits"]
-    assert not visits_agree(Game(CARTER), visits, 10_000)
+    alone = simulate_game(Game(CARTER, 1), Plan(10_000, seed=1))
+    both_finish = alone | {"plies": alone["plies"].map(lambda turns: 2 * turns)}
+    assert not visits_agree(Game(CARTER), both_finish)
 
 
 @pytest.mark.parametrize("games", [1, 3, 30])

@@ -12,6 +12,7 @@ from fairroll.errors import FairRollError, did_you_mean
 
 # In the order that help lists them. Only the command that runs is imported.
 COMMANDS: dict[str, str] = {
+    "snakes": "fairroll.cli.snakes:snakes",
     "narrative": "fairroll.cli.narrative:narrative",
     "init": "fairroll.cli.report:init",
     "build": "fairroll.cli.report:build",

@@ -1,7 +1,7 @@
 """Snakes and Ladders on any board: exactly, as a Markov chain, and by playing."""
 
 from fairroll.snakes.boards import BOARDS, Board, load_board
-from fairroll.snakes.exact import exact_game, turns_left, turns_saved
+from fairroll.snakes.exact import exact_game, turns_left, turns_saved, visits_per_game
 from fairroll.snakes.game import Game, shortest_game
 from fairroll.snakes.simulate import simulate_game
 
@@ -15,4 +15,5 @@ __all__ = [
     "simulate_game",
     "turns_left",
     "turns_saved",
+    "visits_per_game",
 ]

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Integral
 from pathlib import Path
 
 from fairroll.errors import FairRollError, did_you_mean
-from fairroll.tabular import read_table
+from fairroll.tabular import Row, parse_table, read_table
 
 MOST_SQUARES = 5_000
 FINISHES = {
@@ -66,20 +67,24 @@ class Board:
 
 
 def load_board(source: str | Path, goal: int = 100, finish: str | None = None) -> Board:
-    """A built-in board by name, or a file of `from,to` rows.
+    """A built-in board by name, a file of `from,to` rows, or pairs such as `"4:16, 21:3"`.
 
-    A built-in board keeps its own finishing rule unless given another; a file's is `overshoot`.
+    A built-in board keeps its own finishing rule unless given another; any other's is `overshoot`.
     """
+    check_whole("The goal square", goal, 1, MOST_SQUARES)
     name = "-".join(str(source).lower().replace("_", " ").split())
     if isinstance(source, str) and name in BOARDS:
         return Board(BOARDS[name].jumps, goal, finish or BOARDS[name].finish)
-    if isinstance(source, str) and not ({*source} & {*"./\\"} or _exists(source)):
+    if isinstance(source, Path) or _exists(source) or re.search(r"[/\\]|\.[^\W\d]", source):
+        jumps = _jumps(read_table(source, _COLUMNS), goal, f"{source}: ")
+    elif re.search(r"\d(\W+| to )\d", source):
+        jumps = _jumps(parse_table(source, _COLUMNS), goal, "")
+    else:
         raise FairRollError(
-            f"No board or file is called '{source[:60]}'.{did_you_mean(source, BOARDS)} "
+            f"No board or file is called {source[:60]!r}.{did_you_mean(source, BOARDS)} "
             f"The built-in boards are {', '.join(BOARDS)}."
         )
-    check_whole("The goal square", goal, 1, MOST_SQUARES)
-    return Board(_read_jumps(source, goal), goal, finish or "overshoot")
+    return Board(jumps, goal, finish or "overshoot")
 
 
 def check_whole(what: str, value: object, low: int, high: int) -> None:
@@ -95,19 +100,19 @@ def _exists(name: str) -> bool:
         return False
 
 
-def _read_jumps(path: str | Path, goal: int) -> dict[int, int]:
-    jumps: dict[int, int] = {}
-    lines: dict[int, int] = {}
-    for line, start, end in read_table(path, _COLUMNS):
+def _jumps(rows: list[Row], goal: int, file: str) -> dict[int, int]:
+    firsts: dict[int, Row] = {}
+    for row in rows:
+        line, start, end = row
+        place = f"{file}line {line}: the" if file else "The"
         if problem := _jump_problem(start, end, goal):
-            raise FairRollError(f"{path}: line {line}: the jump from {start} to {end} {problem}")
-        if jumps.setdefault(start, end) != end:
+            raise FairRollError(f"{place} jump from {start} to {end} {problem}")
+        if (first := firsts.setdefault(start, row)).second != end:
             raise FairRollError(
-                f"{path}: two jumps leave square {start}: to {jumps[start]} on line "
-                f"{lines[start]} and to {end} on line {line}. Keep one."
+                f"{place} jump from {start} to {end} clashes with the one from {start} to "
+                f"{first.second}{f' on line {first.line}' if file else ''}. Keep one."
             )
-        lines.setdefault(start, line)
-    return jumps
+    return {start: row.second for start, row in firsts.items()}
 
 
 def _jump_problem(start: int, end: int, goal: int) -> str | None:

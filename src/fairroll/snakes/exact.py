@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -36,6 +37,13 @@ def exact_game(game: Game) -> dict[str, Distribution]:
         "winner": Distribution.exact(np.arange(1, game.players + 1), wins.sum(axis=0)),
         "visits": Distribution.exact(squares, visits),
     }
+
+
+def visits_per_game(results: Mapping[str, Distribution], goal: int) -> Vector:
+    """From either engine's results, the mean visits in a game to each square from 0 to `goal`."""
+    visits = np.zeros(goal + 1)
+    visits[results["visits"].values] = results["visits"].probabilities * results["plies"].mean
+    return visits
 
 
 def turns_left(game: Game) -> dict[int, float]:

@@ -52,7 +52,12 @@ def simulate_game(game: Game, plan: Plan) -> dict[str, Distribution]:
         )
         return scorer.results()
 
-    return plan.run(model, stream=f"snakes {game.text}", block=_TOKENS_IN_A_BLOCK // game.players)
+    return plan.run(model, stream=f"snakes {game.text}", block=block_size(game))
+
+
+def block_size(game: Game) -> int:
+    """How many games share a random stream. A run cannot have more shards than blocks."""
+    return _TOKENS_IN_A_BLOCK // game.players
 
 
 def _check_work(game: Game, plan: Plan) -> None:

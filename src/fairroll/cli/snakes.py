@@ -1,0 +1,244 @@
+"""`fairroll snakes`: how long a game of Snakes and Ladders lasts, and who wins it."""
+
+import math
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import click
+
+from fairroll.cli.answer import (
+    SUMMARY_HEADERS,
+    Answer,
+    Chart,
+    Table,
+    chance,
+    number,
+    summary_cells,
+)
+from fairroll.cli.query import Simulation, query, words
+from fairroll.distribution import Distribution
+from fairroll.errors import FairRollError
+from fairroll.snakes import (
+    Game,
+    exact_game,
+    load_board,
+    shortest_game,
+    simulate_game,
+    turns_left,
+    turns_saved,
+    visits_per_game,
+)
+
+Record = dict[str, Any]
+
+# Unless --full is given.
+_MOST_JUMPS, _MOST_ROLLS, _MOST_MODES = 30, 30, 3
+
+
+@query
+@words("board")
+@click.option("--players", type=int, metavar="N", help="From 1 to 8 (default: 2).")
+@click.option("--finish", metavar="RULE", help="overshoot, exact or bounce (default: the board's).")
+@click.option("--goal", type=int, default=100, metavar="N", help="The last square (default: 100).")
+@click.option("--die", default="d6", metavar="D", help="The die, such as d8 (default: d6).")
+@click.option("--roll-again", is_flag=True, help="The top face earns another roll.")
+@click.option("--positions", metavar="A,B", help="A game under way: whoever moves next first.")
+@click.option("--full", is_flag=True, help="List every square and every jump.")
+def snakes(
+    board: str,
+    players: int | None,
+    finish: str | None,
+    goal: int,
+    die: str,
+    roll_again: bool,
+    positions: str | None,
+    full: bool,
+    simulation: Simulation,
+) -> Answer:
+    """Snakes and Ladders: length, wins, and what each jump is worth.
+
+    BOARD is carter, milton-bradley, empty, a file of from,to rows, or the jumps themselves.
+    A roll that would pass the goal wins (overshoot), is lost (exact) or counts back (bounce).
+
+    \b
+    Examples:
+      fairroll snakes milton-bradley --players 4
+      fairroll snakes carter --finish bounce --roll-again
+      fairroll snakes carter --positions 34,61
+      fairroll snakes attic.csv --goal 64 --die d8 --full
+      fairroll snakes 4:16 12:33 35:9 --goal 40
+    """
+    starts = () if positions is None else _positions(positions)
+    layout = load_board(board, goal, finish and finish.strip().lower())
+    seats = (len(starts) or 2) if players is None else players
+    game = Game(layout, seats, _faces(die), roll_again, starts)
+
+    plan = simulation.plan() if simulation.asked else None
+    solve = partial(simulate_game, plan=plan) if plan else exact_game
+    race = solve(game)
+    solo = (solve(game.solo) if seats > 1 else race)["plies"]
+    lengths = {"Turns, playing alone": solo, "Plies, all players": race["plies"]}
+    lengths = dict(list(lengths.items())[:seats])
+    wins = [race["winner"].map(partial(_equal, seat)) for seat in range(1, seats + 1)]
+    data: Record = {
+        "board": board,
+        "reading": game.reading,
+        "engine": solo.engine,
+        "solo_turns": _length_data(solo),
+        "plies": _length_data(race["plies"]),
+        "win": [event.mean for event in wins],
+        **({"win_se": [event.se for event in wins]} if plan else {}),
+        "shortest": _shortest(game, shortest_game(game)),
+        "jumps": _jumps(game),
+        "squares": _squares(game, race),
+    }
+    tables = [
+        _length_table(lengths),
+        _win_table(game, wins),
+        _jump_table(data["jumps"], full),
+        _square_table(data["squares"] if full else []),
+    ]
+    return Answer(
+        headline=f"Snakes and Ladders: {game.reading}",
+        lead=[_shortest_sentence(data["shortest"], full), _busiest_sentence(data["squares"])],
+        tables=[table for table in tables if table.rows],
+        charts=[
+            Chart(name, {"": length}, plot_only=seats > 1 and length is solo)
+            for name, length in lengths.items()
+        ],
+        notes=list(_notes(game, full, simulation.asked)),
+        data=data,
+        records=list(_records(data)),
+        plan=plan,
+    )
+
+
+def _positions(text: str) -> tuple[int, ...]:
+    if not re.fullmatch(r"\s*\d{1,9}([\s,;]+\d{1,9})*[\s,;]*", text):
+        raise FairRollError(
+            f"--positions takes a square for each player, as in 34,61; got {text!r}."
+        )
+    return tuple(map(int, re.findall(r"\d+", text)))
+
+
+def _faces(text: str) -> int:
+    if not (die := re.fullmatch(r"\s*(?:1?d)?(\d{1,9})\s*", text, re.IGNORECASE)):
+        raise FairRollError(f"--die takes one numbered die, such as d8; got {text!r}.")
+    return int(die[1])
+
+
+def _equal(seat: int, winners: Any) -> Any:
+    return winners == seat
+
+
+def _length_data(length: Distribution) -> Record:
+    return length.summary() | {"p99": length.quantile(0.99), "modes": list(length.modes)}
+
+
+def _shortest(game: Game, route: list[tuple[int, int]]) -> Record:
+    rolls, squares = map(list, zip(*route, strict=True))
+    free = rolls[:-1].count(game.die) if game.roll_again else 0
+    return {"turns": len(rolls) - free, "rolls": rolls, "squares": squares}
+
+
+def _jumps(game: Game) -> list[Record]:
+    ends = game.board.jumps
+    return [
+        {"from": start, "to": ends[start], "turns_saved": saved if saved < math.inf else None}
+        for start, saved in turns_saved(game).items()
+    ]
+
+
+def _squares(game: Game, race: dict[str, Distribution]) -> list[Record]:
+    visits = visits_per_game(race, game.board.goal)
+    left = turns_left(game) | {game.board.goal: 0.0}
+    return [{"square": s, "visits": float(visits[s]), "turns_left": left[s]} for s in left]
+
+
+def _shortest_sentence(shortest: Record, full: bool) -> str:
+    turns, rolls = shortest["turns"], list(map(str, shortest["rolls"]))
+    if len(rolls) > _MOST_ROLLS and not full:
+        rolls[_MOST_ROLLS:] = [f"and {len(rolls) - _MOST_ROLLS:,} more"]
+    return f"The quickest win takes {turns:,} turn{'s' * (turns != 1)}: roll {', '.join(rolls)}."
+
+
+def _busiest_sentence(squares: list[Record]) -> str:
+    visited = sorted((row for row in squares if row["visits"]), key=lambda row: row["visits"])
+    most, least = (f"{row['square']} ({row['visits']:,.2f})" for row in (visited[-1], visited[0]))
+    return f"Visits per game are highest on square {most} and lowest on {least}."
+
+
+def _length_table(lengths: dict[str, Distribution]) -> Table:
+    rows = [
+        [
+            name,
+            *summary_cells(length),
+            number(length.quantile(0.99)),
+            ", ".join(map(number, length.modes[:_MOST_MODES])),
+        ]
+        for name, length in lengths.items()
+    ]
+    return Table(("Length", *SUMMARY_HEADERS, "99%", "Mode"), rows)
+
+
+def _win_table(game: Game, wins: list[Distribution]) -> Table:
+    rows = [
+        [str(seat), str(start), chance(event)]
+        for seat, (start, event) in enumerate(zip(game.starts, wins, strict=True), 1)
+    ]
+    return Table(("Seat", "From square", "Wins"), rows if game.players > 1 else [])
+
+
+def _jump_table(jumps: list[Record], full: bool) -> Table:
+    def saved(jump: Record) -> float:
+        return math.inf if jump["turns_saved"] is None else round(jump["turns_saved"], 9)
+
+    shown = sorted(jumps, key=lambda jump: -abs(saved(jump)))[: None if full else _MOST_JUMPS]
+    rows = [
+        [
+            "Ladder" if jump["to"] > jump["from"] else "Snake",
+            str(jump["from"]),
+            str(jump["to"]),
+            "essential" if saved(jump) == math.inf else f"{saved(jump):+z,.2f}",
+        ]
+        for jump in sorted(shown, key=saved, reverse=True)
+    ]
+    title = f"The {len(shown)} of {len(jumps):,} jumps that matter most:" * (
+        len(shown) < len(jumps)
+    )
+    return Table(("Jump", "From", "To", "Turns saved"), rows, title)
+
+
+def _square_table(squares: list[Record]) -> Table:
+    rows = [[str(s["square"]), f"{s['visits']:,.3f}", f"{s['turns_left']:,.2f}"] for s in squares]
+    return Table(("Square", "Visits per game", "Turns left, alone"), rows)
+
+
+def _notes(game: Game, full: bool, simulated: bool) -> Iterator[str]:
+    yield "A ply is one player's turn, and a visit is a turn ended on a square."
+    if any(game.starts):
+        yield "Lengths and visits count from here on; 'alone' and the quickest win are seat 1's."
+    if game.board.jumps:
+        yield "'Turns saved' is how much longer a whole game alone would be without that jump."
+    if not full:
+        yield "Add --full for the visits to each square and the turns left from it."
+    if simulated:
+        yield "Turns saved and turns left are exact. Each simulated roll is a whole game."
+
+
+def _records(data: Record) -> Iterator[Record]:
+    def record(statistic: str, of: object, value: object) -> Record:
+        return {"statistic": statistic, "of": of, "value": value}
+
+    for name in ("solo_turns", "plies"):
+        yield from (record(name, key, value) for key, value in data[name].items() if key != "modes")
+        yield from (record(name, "mode", mode) for mode in data[name]["modes"])
+    for name in ("win", "win_se"):
+        yield from (record(name, seat, value) for seat, value in enumerate(data.get(name, ()), 1))
+    yield record("shortest", "turns", data["shortest"]["turns"])
+    yield from (record("shortest_roll", *roll) for roll in enumerate(data["shortest"]["rolls"], 1))
+    yield from (record("turns_saved", jump["from"], jump["turns_saved"]) for jump in data["jumps"])
+    for name in ("visits", "turns_left"):
+        yield from (record(name, row["square"], row[name]) for row in data["squares"])
