@@ -33,6 +33,7 @@ class Job:
     samples: int
     options: Mapping[str, Any] = field(default_factory=dict)
     """Plain JSON values. Changing one reruns this job and no other."""
+    shardable: bool = True
 
 
 class Check(NamedTuple):

@@ -36,7 +36,7 @@ def lay_out(study: str, config: Config) -> Layout:
     shard_orders = {
         shard_name(job.name, (index, count)): Order(study, (job,), config.seed, (index, count))
         for job in jobs
-        for count in [config.shards(job.samples)]
+        for count in [config.shards(job.samples) if job.shardable else 1]
         for index in range(count)
     }
     shards = [pattern.format(job=name) for name in shard_orders]

@@ -2,11 +2,13 @@
 
 import textwrap
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 
 from fairroll.distribution import Distribution
 from fairroll.report import style
@@ -14,13 +16,19 @@ from fairroll.text import plot_label
 
 
 def simulated_bars(ax: Axes, result: Distribution, step: float = 1) -> None:
-    """A bar per outcome, in percent. One collection draws far faster than a patch per bar."""
-    across = result.values[:, None] + 0.43 * step * np.array([-1, -1, 1, 1])
-    up = 100 * result.probabilities[:, None] * np.array([0, 1, 1, 0])
-    corners = list(np.stack([across, up], axis=-1))
-    bars = PolyCollection(corners, facecolor=style.SIMULATED, linewidth=0, label="Simulated")
-    bars.sticky_edges.y.append(0)
-    ax.add_collection(bars)
+    """A bar per outcome, in percent."""
+    bars(ax, result.values, 100 * result.probabilities, style.SIMULATED, "Simulated", step)
+
+
+def bars(
+    ax: Axes, places: NDArray[Any], heights: NDArray[Any], colour: str, label: str, step: float = 1
+) -> None:
+    """Many bars as one collection, which draws far faster than a patch for each."""
+    across = places[:, None] + 0.43 * step * np.array([-1, -1, 1, 1])
+    corners = list(np.stack([across, heights[:, None] * np.array([0, 1, 1, 0])], axis=-1))
+    shapes = PolyCollection(corners, facecolor=colour, linewidth=0, label=label)
+    shapes.sticky_edges.y.append(0)
+    ax.add_collection(shapes)
     ax.autoscale_view()
 
 

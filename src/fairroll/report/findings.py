@@ -5,6 +5,11 @@ import importlib
 from fairroll.report.exhibits import Finding
 
 CHAPTERS = {
+    "roll_or_buy": "Ability scores",
+    "budget": "Ability scores",
+    "point_buy": "Ability scores",
+    "house_rules": "Ability scores",
+    "party": "Ability scores",
     "normal": "3d6 and the normal curve",
     "narrative": "Narrative dice",
 }

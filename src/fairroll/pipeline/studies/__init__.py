@@ -4,7 +4,12 @@ import importlib
 
 from fairroll.pipeline.jobs import Study
 
-NAMES = ("normal", "narrative")
+NAMES = (
+    "abilities",
+    "search",
+    "normal",
+    "narrative",
+)
 
 
 def load(name: str) -> Study:

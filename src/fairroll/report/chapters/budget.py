@@ -1,0 +1,135 @@
+"""Which method matches which budget."""
+
+import pandas as pd
+
+from fairroll.abilities import SYSTEMS, parse_method
+from fairroll.distribution import Distribution
+from fairroll.pipeline.studies.abilities import USUAL
+from fairroll.pipeline.studies.search import PICKS
+from fairroll.report.chapters import methods
+from fairroll.report.chapters.methods import NUMBERED, ONE_PLACE, TWO_PLACES, cost, name, worth
+from fairroll.report.exhibits import Finding, Format, Table
+from fairroll.report.quote import claim, number
+from fairroll.report.results import load
+
+BUCKETS = range(5, 55, 5)
+
+
+def bucket(key: str, system: str | None = None) -> int:
+    """The budget nearest a method's mean cost."""
+    return min(BUCKETS, key=lambda budget: abs(round(cost(key, system).mean, 9) - budget))
+
+
+def classic_sds(system: str | None = None) -> tuple[float, float]:
+    """The lowest and highest SD among the classic methods."""
+    sds = [cost(key, system).sd for key in methods.part(1)]
+    return min(sds), max(sds)
+
+
+def variance(key: str, system: str | None = None) -> str:
+    """Whether a method's SD is below those of the classic methods, above them, or among them."""
+    (low, high), sd = classic_sds(system), cost(key, system).sd
+    return "low" if sd < low else "high" if sd > high else "usual"
+
+
+def buckets() -> Table:
+    """Every method under its nearest budget."""
+    keys = sorted([*NUMBERED, *methods.own()], key=lambda k: (bucket(k), round(cost(k).sd, 9)))
+    data = pd.DataFrame(
+        {
+            "Method": name(key),
+            "Budget": bucket(key),
+            "Mean": cost(key).mean,
+            "SD": cost(key).sd,
+            "Variance": variance(key),
+        }
+        for key in keys
+    )
+    caption = (
+        f"Each method under its nearest budget in {methods.main_system().title} points, steadiest "
+        f"first. {methods.engines((key, cost(key)) for key in keys)}"
+    )
+    formats: dict[str, Format] = {"Budget": number, "Mean": ONE_PLACE, "SD": TWO_PLACES}
+    return Table("buckets", caption, data, formats, methods.links(keys))
+
+
+def searched() -> int:
+    """How many different methods the search weighs, at Pathfinder prices."""
+    return sum(key[1:] == ("pf", "point_buy") for key in load("search").stored.exact)
+
+
+def pick(system: str, budget: int, which: str) -> tuple[str, Distribution]:
+    """One of the search's `PICKS` for an official budget: its title and its cost."""
+    wanted = (system, f"{which}_{budget}")
+    key, found = next(item for item in load("search").stored.exact.items() if item[0][1:] == wanted)
+    return parse_method(key.subject).title, found
+
+
+def matches(system: str) -> Table:
+    """The search's picks for each official budget of an edition."""
+    prices = SYSTEMS[system]
+    data = pd.DataFrame(
+        {"Method": title, "Budget": budget, "Pick": which, "Mean": found.mean, "SD": found.sd}
+        for budget in prices.budgets
+        for which in PICKS
+        for title, found in [pick(system, budget, which)]
+    )
+    miss = (data["Mean"] - data["Budget"]).abs().max()
+    caption = (
+        f"The best matches for {prices.title}. No mean is more than {ONE_PLACE(miss + 0.05)} "
+        "points from its budget. Exact."
+    )
+    formats: dict[str, Format] = {"Budget": number, "Mean": TWO_PLACES, "SD": ONE_PLACE}
+    return Table(f"matches-{system.replace('.', '')}", caption, data, formats)
+
+
+def findings() -> list[Finding]:
+    """The headline results of the chapters on Strong's methods."""
+
+    def points(name: str, key: str, system: str, sentence: str, source: str) -> Finding:
+        shown = f"{worth(key, system)} points"
+        return Finding(name, sentence.format(shown), cost(key, system).mean, shown, source)
+
+    budget = SYSTEMS["5e"].budgets[0]
+    simplest, found = pick("5e", budget, "simplest")
+    gain = cost("35", "pf").mean - cost(USUAL, "pf").mean
+    claim(cost("1", "pf").mean < min(SYSTEMS["pf"].budgets), "3d6 is below every official budget")
+    return [
+        points(
+            "4d6-pathfinder",
+            USUAL,
+            "pf",
+            "Rolling 4d6 and dropping the lowest is worth {} of Pathfinder point buy on average.",
+            "tab-method-4-costs",
+        ),
+        points(
+            "4d6-5e",
+            USUAL,
+            "5e",
+            "Rolling 4d6 and dropping the lowest is worth {} of 5e point buy on average, against "
+            f"a budget of {budget}, if scores outside the official table get fan-made prices.",
+            "tab-method-4-costs",
+        ),
+        points(
+            "3d6-pathfinder",
+            "1",
+            "pf",
+            "Plain 3d6 is worth {} of Pathfinder point buy, below every official budget.",
+            "tab-method-1-costs",
+        ),
+        Finding(
+            "reroll-ones",
+            f"Always rerolling 1s adds {ONE_PLACE(gain)} Pathfinder points to 4d6, drop the lowest.",
+            gain,
+            f"{ONE_PLACE(gain)} points",
+            "tab-method-35-costs",
+        ),
+        Finding(
+            "fair-5e",
+            f"The simplest way we found to roll for 5e's {budget} points is {simplest}, which is "
+            f"worth {ONE_PLACE(found.mean)}.",
+            found.mean,
+            f"{ONE_PLACE(found.mean)} points",
+            "tab-matches-5e",
+        ),
+    ]

@@ -1,0 +1,95 @@
+"""The named house rules, and rerolling once against always."""
+
+import pandas as pd
+
+from fairroll.abilities import SYSTEMS, parse_method
+from fairroll.pipeline.studies.abilities import USUAL
+from fairroll.report.chapters import methods
+from fairroll.report.chapters.methods import NAMED, ONE_PLACE, cost, name, result, worth
+from fairroll.report.exhibits import Finding, Format, Table
+from fairroll.report.quote import claim, percent, signed
+from fairroll.report.results import load
+
+# Strong's methods that reroll, each with the one that is the same but for that.
+_WITHOUT = {"31": "1", "32": "1", "27": "6", "28": "6", "35": "4", "36": "4"}
+
+
+def compared() -> list[str]:
+    """The usual method, the named rules, and the user's own."""
+    return [USUAL, *NAMED, *methods.own()]
+
+
+def rules() -> Table:
+    """What each rule is."""
+    keys, jobs = compared()[1:], load("abilities").jobs
+    data = pd.DataFrame(
+        {"Method": name(key), "The rule": parse_method(jobs[key].rule).reading} for key in keys
+    )
+    return Table("house-rules", "The rules, as we read them.", data, links=methods.links(keys))
+
+
+def values() -> Table:
+    """What each rule is worth in each edition."""
+    keys = compared()
+    data = pd.DataFrame(
+        {"Method": name(key)}
+        | {p.title: cost(key, s).mean for s, p in SYSTEMS.items() if s in methods.systems(key)}
+        | {"SD": cost(key).sd, "Total": result(key, "total").mean}
+        | {"Kept first time": result(key, "accepted").mean}
+        for key in keys
+    )
+    formats: dict[str, Format] = dict.fromkeys(data.columns[1:], ONE_PLACE)
+    caption = (
+        f"Mean cost in each edition, SD in {methods.main_system().title} points, and mean total of "
+        f"the scores. {methods.engines((key, cost(key)) for key in keys)}"
+    )
+    formats["Kept first time"] = lambda chance: percent(chance, 0)
+    return Table("house-rule-values", caption, data, formats, methods.links(keys))
+
+
+def reroll_gains(key: str, system: str | None = None) -> tuple[float, float]:
+    """The points that a method's reroll adds if it is made once, and if always."""
+    base = cost(_WITHOUT[key], system).mean
+    return result(key, "point_buy_reroll_once", system).mean - base, cost(key, system).mean - base
+
+
+def rerolls() -> Table:
+    """Rerolling once against always."""
+    data = pd.DataFrame(
+        (name(key), cost(plain).mean, *reroll_gains(key)) for key, plain in _WITHOUT.items()
+    ).set_axis(["Method", "With no reroll", "Once adds", "Always adds"], axis=1)
+    formats: dict[str, Format] = dict.fromkeys(data.columns[2:], lambda gain: signed(gain, 1))
+    caption = (
+        f"What a reroll adds to the mean cost, in {methods.main_system().title} points. Exact."
+    )
+    formats["With no reroll"] = ONE_PLACE
+    return Table("reroll-once", caption, data, formats, methods.links(_WITHOUT))
+
+
+def findings() -> list[Finding]:
+    """This chapter's headline results."""
+    once, always = reroll_gains("35", "pf")
+    claim(cost("cards", "5e").sd < cost(USUAL, "5e").sd, "the cards are steadier than 4d6")
+    return [
+        *(
+            Finding(
+                f"{key}-5e",
+                f"{name(key)}, {rule}, is worth {worth(key, '5e')} points of 5e point buy.",
+                cost(key, "5e").mean,
+                f"{worth(key, '5e')} points",
+                "tab-house-rule-values",
+            )
+            for key, rule in (
+                ("mercer", "rolling again if the scores total less than 70"),
+                ("colville", "no score below 8 and two of at least 15"),
+            )
+        ),
+        Finding(
+            "reroll-once",
+            f"With 4d6, drop the lowest, rerolling 1s once gives {percent(once / always, 0)} of "
+            "the gain in Pathfinder points from always rerolling them.",
+            once / always,
+            percent(once / always, 0),
+            "tab-reroll-once",
+        ),
+    ]

@@ -1,0 +1,123 @@
+"""The page that each method gets. It is plain MyST, as a kernel per page would be slow."""
+
+from pathlib import Path
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from fairroll.abilities import CATALOGUE, parse_method
+from fairroll.distribution import Distribution
+from fairroll.report import draw, style
+from fairroll.report.chapters import methods
+from fairroll.report.chapters.methods import ONE_PLACE, SPREAD, cost, name, result, rolled
+from fairroll.report.exhibits import Chart, Table, side_by_side, to_myst
+from fairroll.report.quote import number, percent, plain, signed
+from fairroll.report.results import load
+from fairroll.text import markdown, plot_label, slug
+
+_CHAPTERS = {1: "classic", 2: "other-dice", 3: "best-of", 4: "rerolls", None: "house-rules"}
+_SHOWN = {"median_score": "Median score", "point_buy": "Cost"}
+
+
+def method_page(key: str, book: Path) -> str:
+    """A method's page. Its figures and downloads are written under `book`."""
+    method = parse_method(load("abilities").jobs[key].rule)
+    entry, prices, costs = CATALOGUE.get(key), methods.main_system(), cost(key)
+    typical = ", ".join(plain(result(key, f"rank_{n + 1}").median) for n in range(method.keep))
+    kept = result(key, "accepted").mean
+    facts = (
+        f"A typical array is {typical}. Nine in ten cost from {plain(costs.quantile(0.05))} to "
+        f"{plain(costs.quantile(0.95))} points."
+        + (f" A first attempt is kept {percent(kept)} of the time." if kept < 1 else "")
+        + (" This method has no exact answer, so its figures are simulated." * bool(costs.samples))
+    )
+    credit = f" Source: {markdown(entry.credit)}." if entry and entry.credit else ""
+    chapter = _CHAPTERS[entry.part if entry else None]
+    return "\n\n".join(
+        [
+            f"# {markdown(name(key))}",
+            f"This method is worth **{methods.worth(key)} points** of {markdown(prices.title)} "
+            f"point buy on average. {facts}",
+            f"**The rule.** {markdown(method.reading)} In [notation](/notation.md): `{method}`."
+            + credit,
+            to_myst(_histograms(key), book),
+            "## A typical array",
+            to_myst(_ranks(key, method.keep), book),
+            "## In each price system",
+            to_myst(_systems(key), book),
+            f"Compare it with [its neighbours](/{chapter}.md), or with [every method](/methods.md).\n",
+        ]
+    )
+
+
+def _histograms(key: str) -> Chart:
+    figure, axes = style.new_figure(5.8, rows=2)
+    frames = []
+    for ax, (statistic, label) in zip(axes, _SHOWN.items(), strict=True):
+        best, counted = result(key, statistic), rolled(key, statistic)
+        _histogram(ax, best, counted)
+        unit = f" ({methods.main_system().title} points)" if statistic == "point_buy" else ""
+        ax.set(xlabel=plot_label(label + unit), ylabel="Chance (%)")
+        columns = {best.engine: best, "simulated": counted}
+        frames.append(side_by_side(columns, "value").assign(statistic=statistic))
+    draw.legend(figure, columns=2)
+    costs, median = cost(key), result(key, "median_score")
+    dots = "" if costs.samples else "Dots are exact. "
+    return Chart(
+        f"method-{slug(key)}",
+        figure,
+        f"{name(key)}: the median score averages {ONE_PLACE(median.mean)} and the cost "
+        f"{methods.worth(key)} points, with an SD of {ONE_PLACE(costs.sd)}. {dots}Bars are "
+        f"{number(rolled(key, 'point_buy').samples or 0)} histories.",
+        f"Two histograms with fitted normal curves. The median score peaks at "
+        f"{plain(median.modes[0])}. The cost peaks at {plain(costs.modes[0])}, and mostly lies "
+        f"from {plain(costs.quantile(0.05))} to {plain(costs.quantile(0.95))}.",
+        pd.concat(frames),
+    )
+
+
+def _histogram(ax: Axes, best: Distribution, counted: Distribution) -> None:
+    step = 0.5 if (best.values % 1).any() else 1
+    draw.simulated_bars(ax, counted, step)
+    if best.samples is None:
+        draw.exact_dots(ax, best, size=4 if step < 1 else 2.2)
+    draw.normal_curve(ax, best, step)
+    figures = methods.spread(best)
+    for mark in ("Mean", "5%", "95%"):
+        ax.axvline(figures[mark], color="#555555", lw=1, ls=":", label="5%, mean, 95%")
+    ax.set_title("    ".join(f"{k} {SPREAD[k](v)}" for k, v in figures.items()), fontsize=10)
+    ax.set_xlim(best.quantile(1e-4) - 2 * step, best.quantile(1 - 1e-4) + 2 * step)
+    ax.set_ylim(bottom=0)
+
+
+def _ranks(key: str, keep: int) -> Table:
+    ranks = {rank: result(key, f"rank_{rank}") for rank in range(1, keep + 1)}
+    data = pd.DataFrame(
+        {"Rank": rank, "Typical": found.median, **methods.spread(found)}
+        for rank, found in ranks.items()
+    )
+    caption = (
+        f"Scores from best to worst; the typical one is the median. They add up to "
+        f"{ONE_PLACE(result(key, 'total').mean)} on average, and their modifiers to "
+        f"{signed(result(key, 'modifiers').mean, 1)}. {methods.engines([(key, ranks[1])])}"
+    )
+    formats = {"Rank": number, "Typical": plain, **SPREAD}
+    return Table(f"method-{slug(key)}-array", caption, data, formats)
+
+
+def _systems(key: str) -> Table:
+    priced = methods.systems(key)
+    data = pd.DataFrame(
+        {
+            "System": prices.title,
+            **methods.spread(cost(key, system)),
+            "Unofficial": result(key, "outside_official", system).mean,
+        }
+        for system, prices in priced.items()
+    )
+    caption = (
+        "The cost in each system that can price every score. Unofficial is how often an array has "
+        "a score outside the rulebook's table, and so needs a fan-made price. "
+        + methods.engines((key, cost(key, system)) for system in priced)
+    )
+    return Table(f"method-{slug(key)}-costs", caption, data, {**SPREAD, "Unofficial": percent})

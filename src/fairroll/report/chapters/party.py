@@ -1,0 +1,118 @@
+"""How far apart the characters of a party are."""
+
+import pandas as pd
+
+from fairroll.abilities import CATALOGUE, SYSTEMS
+from fairroll.distribution import Distribution
+from fairroll.pipeline.studies.abilities import PARTY_SIZES, USUAL
+from fairroll.report import draw, style
+from fairroll.report.chapters import methods
+from fairroll.report.chapters.methods import ONE_PLACE, cost, name, result, rolled
+from fairroll.report.exhibits import Chart, Finding, Format, Table
+from fairroll.report.quote import claim, listed, number, plain
+
+PLAYERS = 4
+_PICTURED = ("13", USUAL, "mercer", "10", "cards")
+
+
+def gap(key: str, players: int = PLAYERS, system: str | None = None) -> Distribution:
+    """The difference in cost between a party's best and worst character."""
+    return result(key, f"party_{players}_gap", system)
+
+
+def best(players: int = PLAYERS, system: str | None = None) -> Distribution:
+    """The cost of the best character in a party that uses the usual method."""
+    return result(USUAL, f"party_{players}_best", system)
+
+
+def by_gap() -> list[str]:
+    """Every method, narrowest gap first."""
+    return sorted([*CATALOGUE, *methods.own()], key=lambda key: round(gap(key).mean, 9))
+
+
+def growth() -> Chart:
+    """The gap by party size, for a few methods."""
+    data = pd.DataFrame({"players": PARTY_SIZES})
+    figure, (ax,) = style.new_figure(4.4)
+    for index, key in enumerate(_PICTURED):
+        data[name(key)] = [gap(key, players).mean for players in PARTY_SIZES]
+        ax.plot(data["players"], data[name(key)], label=name(key), **style.series(index))
+    ax.set(xlabel="Players", ylabel="Mean gap between best and worst (points)", ylim=(0, None))
+    draw.legend(figure, columns=2)
+    ends = [ONE_PLACE(gap(USUAL, PARTY_SIZES[i]).mean) for i in (0, -1)]
+    return Chart(
+        "party-gap",
+        figure,
+        f"With {name(USUAL)}, the gap goes from {ends[0]} {methods.main_system().title} points "
+        f"between two players to {ends[1]} among {PARTY_SIZES[-1]}. Exact.",
+        f"Curves that rise and flatten. The mean gap among {PLAYERS} players: "
+        + listed(f"{name(key)} {ONE_PLACE(gap(key).mean)}" for key in _PICTURED),
+        data,
+    )
+
+
+def sizes() -> Table:
+    """The usual method's parties in 5e, by size."""
+    data = pd.DataFrame(
+        {
+            "Players": players,
+            "Worst": result(USUAL, f"party_{players}_worst", "5e").mean,
+            "Best": best(players, "5e").mean,
+            "Gap": gap(USUAL, players, "5e").mean,
+            "Gap, 95%": gap(USUAL, players, "5e").quantile(0.95),
+            "Sharing adds": best(players, "5e").mean - cost(USUAL, "5e").mean,
+        }
+        for players in PARTY_SIZES
+    )
+    claim(data["Gap"].is_monotonic_increasing, "the gap grows with the party")
+    formats: dict[str, Format] = dict.fromkeys(data.columns, ONE_PLACE)
+    caption = (
+        f"The gap grows with the party: mean costs in 5e points for {name(USUAL)}. The last column "
+        "is what the average player gains if all may take the best array. Exact."
+    )
+    return Table("party-sizes", caption, data, formats | {"Players": number, "Gap, 95%": plain})
+
+
+def ranking() -> Table:
+    """Every method by the gap that it leaves."""
+    keys = by_gap()
+    data = pd.DataFrame(
+        {
+            "Method": name(key),
+            "Gap": gap(key).mean,
+            "Simulated": rolled(key, f"party_{PLAYERS}_gap").mean,
+            "Mean cost": cost(key).mean,
+        }
+        for key in keys
+    )
+    parties = rolled(USUAL, f"party_{PLAYERS}_gap").samples or 0
+    caption = (
+        f"The mean gap among {PLAYERS} players in {methods.main_system().title} points: "
+        f"{name(keys[0])} leaves the least. {methods.engines((key, gap(key)) for key in keys)} "
+        f"Simulated gaps are from {number(parties)} parties."
+    )
+    formats = dict.fromkeys(data.columns[1:], ONE_PLACE)
+    return Table("party-methods", caption, data, formats, methods.links(keys))
+
+
+def findings() -> list[Finding]:
+    """This chapter's headline results."""
+    apart, shared = gap(USUAL, PLAYERS, "5e").mean, best(PLAYERS, "5e").mean
+    return [
+        Finding(
+            "party-gap",
+            f"When {PLAYERS} players roll 4d6 and drop the lowest, the best and worst characters "
+            f"are {ONE_PLACE(apart)} points of 5e point buy apart on average.",
+            apart,
+            f"{ONE_PLACE(apart)} points",
+            "tab-party-sizes",
+        ),
+        Finding(
+            "party-share",
+            f"If {PLAYERS} players roll 4d6, drop the lowest and all take the best array, each gets "
+            f"{ONE_PLACE(shared)} points on average, against 5e's {SYSTEMS['5e'].budgets[0]}.",
+            shared,
+            f"{ONE_PLACE(shared)} points",
+            "tab-party-sizes",
+        ),
+    ]

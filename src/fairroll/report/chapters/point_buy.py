@@ -1,0 +1,108 @@
+"""What point buy is, and how far its tables are official."""
+
+import pandas as pd
+
+from fairroll.abilities import SYSTEMS, Prices
+from fairroll.pipeline.studies.abilities import USUAL
+from fairroll.report import draw, style
+from fairroll.report.chapters import methods
+from fairroll.report.chapters.methods import ONE_PLACE, cost, name, result
+from fairroll.report.exhibits import Chart, Finding, Format, Table
+from fairroll.report.quote import claim, listed, number, percent, signed
+
+SCORES = list(SYSTEMS["pf"].table)
+AVERAGE = 10
+
+
+def price_curves() -> Chart:
+    """Each system's prices, measured from an average score."""
+    data = pd.DataFrame({"score": SCORES})
+    figure, (ax,) = style.new_figure(4)
+    for index, prices in enumerate(SYSTEMS.values()):
+        data[prices.title] = [prices.table[score] - prices.table[AVERAGE] for score in SCORES]
+        marks = style.series(index)
+        ax.plot(data["score"], data[prices.title], **marks, mfc="white", linewidth=1.2)
+        official = data[data["score"].isin(prices.official)]
+        ax.plot(official["score"], official[prices.title], **marks, label=prices.title)
+        table = prices.table
+        claim(table[18] - table[17] > table[11] - table[10], "high scores are dearer to raise")
+    ax.set(xlabel="Ability score", ylabel=f"Cost above a score of {AVERAGE} (points)")
+    ax.set_xticks(SCORES[::3])
+    draw.legend(figure, columns=2)
+    tops = listed(f"{data[p.title].iloc[-1]} in {p.title}" for p in SYSTEMS.values())
+    return Chart(
+        "prices",
+        figure,
+        "In every system, a high score is dearer to raise than a middling one. Solid marks are "
+        "official prices, and hollow ones are fan-made.",
+        f"Rising curves that are flattest near a score of {AVERAGE}. The top score costs {tops}.",
+        data,
+    )
+
+
+def price_table() -> Table:
+    """Every price in every system."""
+    systems = methods.systems().values()
+    data = pd.DataFrame({"Score": SCORES} | {_heading(p): _cells(p) for p in systems})
+    formats: dict[str, Format] = dict.fromkeys(data.columns, str)
+    caption = "What each score costs. A star marks a fan-made price."
+    return Table("prices", caption, data, formats)
+
+
+def editions() -> Table:
+    """Each edition's budgets, and who extended its table."""
+    data = pd.DataFrame(
+        {
+            "System": prices.title,
+            "Budgets": ", ".join(map(str, prices.budgets)),
+            "Official scores": f"{prices.official[0]} to {prices.official[-1]}",
+            "Standard array": ", ".join(map(str, prices.standard_array or ())) or None,
+            "Other prices by": prices.extended_by,
+        }
+        for prices in SYSTEMS.values()
+    )
+    return Table("editions", "The budgets that the rulebooks offer.", data)
+
+
+def fan_made() -> Table:
+    """How much the usual method's value depends on prices that no rulebook gives."""
+    data = pd.DataFrame(
+        {
+            "System": prices.title,
+            "Mean cost": cost(USUAL, system).mean,
+            "Has an unofficial score": result(USUAL, "outside_official", system).mean,
+            "Points from fan-made prices": result(USUAL, "fan_made_cost", system).mean,
+        }
+        for system, prices in SYSTEMS.items()
+    )
+    most = data.loc[data["Has an unofficial score"].idxmax(), "System"]
+    caption = (
+        f"{name(USUAL)} leaves the official table most often in {most}. The last column is what "
+        "the mean gains over moving each such score to the nearest official one. Exact."
+    )
+    writers: list[Format] = [ONE_PLACE, percent, lambda points: signed(points, 1)]
+    return Table("fan-made", caption, data, dict(zip(data.columns[1:], writers, strict=True)))
+
+
+def findings() -> list[Finding]:
+    """This chapter's headline results."""
+    outside = result(USUAL, "outside_official", "5e").mean
+    return [
+        Finding(
+            "4d6-unbuyable",
+            f"With 4d6, drop the lowest, {percent(outside, 0)} of characters have a score that 5e "
+            "point buy cannot buy.",
+            outside,
+            percent(outside, 0),
+            "tab-fan-made",
+        )
+    ]
+
+
+def _heading(prices: Prices) -> str:
+    taken = {"Score", *(known.title for known in SYSTEMS.values())}
+    return f"{prices.title} (yours)" if prices.name in taken else prices.title
+
+
+def _cells(prices: Prices) -> list[str]:
+    return [number(prices.table[s]) + ("" if s in prices.official else "*") for s in SCORES]

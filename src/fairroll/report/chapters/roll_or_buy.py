@@ -1,0 +1,174 @@
+"""How often rolling beats buying."""
+
+from functools import partial
+
+import pandas as pd
+
+from fairroll.abilities import SYSTEMS
+from fairroll.pipeline.studies.abilities import USUAL
+from fairroll.report import draw, style
+from fairroll.report.chapters import methods
+from fairroll.report.chapters.methods import ONE_PLACE, cost, name, result
+from fairroll.report.exhibits import Chart, Finding, Format, Table, side_by_side
+from fairroll.report.quote import listed, number, percent
+
+FIFTH = SYSTEMS["5e"]
+BUDGET = FIFTH.budgets[0]
+HIGH_SCORES = range(18, 13, -1)
+HOW_MANY = {1: "One or more", 2: "Two or more", 3: "Three or more"}
+_FAMOUS = ("1", USUAL, "dnd35", "mercer", "colville", "35", "matrix")
+
+
+def beats(key: str, system: str, points: float) -> float:
+    """The chance that a method's array costs more than so many points."""
+    return cost(key, system).probability(lambda rolled: rolled > points)
+
+
+def high_scores(count: int, score: int) -> float:
+    """The chance that the usual method gives at least `count` scores of at least `score`."""
+    return result(USUAL, f"rank_{count}", "pf").at_least(score)
+
+
+def famous_methods() -> Chart:
+    """The home page's picture: well-known methods against the 5e budget."""
+    keys = sorted(_FAMOUS, key=lambda key: cost(key, "5e").mean)
+    figure, axes = style.new_figure(5.9, rows=len(keys), sharex=True, sharey=True)
+    ahead = style.series(1)["color"]
+    for ax, key in zip(axes, keys, strict=True):
+        found = cost(key, "5e")
+        for side, colour, label in (
+            (found.values <= BUDGET, style.PLAIN, "No better than point buy"),
+            (found.values > BUDGET, ahead, "Better"),
+        ):
+            draw.bars(ax, found.values[side], 100 * found.probabilities[side], colour, label)
+        ax.axvline(BUDGET + 0.5, color=style.TARGET, linewidth=1.5)
+        place = {"y": 1.0, "va": "bottom", "transform": ax.transAxes}
+        ax.text(0, s=name(key), size=10.5, **place)
+        chance = percent(beats(key, "5e", BUDGET), 0)
+        ax.text(1, 0.3, chance, size=15, weight="bold", ha="right", c=ahead, transform=ax.transAxes)
+        ax.set(xlim=(-12, 82), yticks=[], xticks=[0, BUDGET, 2 * BUDGET])
+        ax.spines["left"].set_visible(False)
+        ax.grid(False)
+    axes[-1].set_xlabel("Cost of the rolled scores (5e points)")
+    draw.legend(figure)
+    chances = listed(f"{name(key)} {percent(beats(key, '5e', BUDGET), 0)}" for key in keys)
+    return Chart(
+        "roll-against-buy",
+        figure,
+        f"Rolling 4d6 and dropping the lowest beats 5e's {BUDGET} points "
+        f"{percent(beats(USUAL, '5e', BUDGET), 0)} of the time. A bar's height is the chance of "
+        f"that cost. {methods.engines((key, cost(key, '5e')) for key in keys)}",
+        f"Histograms of cost that move right, past a line at {BUDGET} points. The chance of "
+        f"beating it: {chances}.",
+        side_by_side({name(key): cost(key, "5e") for key in keys}, "cost"),
+    )
+
+
+def against_budgets() -> Chart:
+    """The usual method against every official budget."""
+    data = budget_table().data
+    figure, (ax,) = style.new_figure(4)
+    rows, start = range(len(data)), data["Better"] * 0
+    colours = (style.series(1)["color"], style.TARGET, style.PLAIN)
+    for column, colour in zip(("Better", "Equal", "Worse"), colours, strict=True):
+        bars = ax.barh(rows, 100 * data[column], left=start, color=colour, label=column)
+        start = start + 100 * data[column]
+        if column == "Better":
+            words = [percent(chance, 0) for chance in data[column]]
+            ax.bar_label(bars, words, label_type="center", color="white", size=9.5)
+    labels = [f"{s}, {b} points" for s, b in zip(data["System"], data["Budget"], strict=True)]
+    draw.name_rows(ax, labels)
+    ax.set(xlim=(0, 100), xlabel="Share of rolled arrays (%)")
+    draw.legend(figure)
+    won = int((data["Better"] > data["Worse"]).sum())
+    return Chart(
+        "against-budgets",
+        figure,
+        f"{name(USUAL)} is more often better than worse against {won} of the {len(data)} official "
+        "budgets. Exact.",
+        "Stacked bars. Rolling does better this often: "
+        + listed(f"{a}: {percent(b, 0)}" for a, b in zip(labels, data["Better"], strict=True)),
+        data,
+    )
+
+
+def budget_table() -> Table:
+    """The same, in figures."""
+    data = pd.DataFrame(
+        {
+            "System": prices.title,
+            "Budget": budget,
+            "Mean roll": cost(USUAL, system).mean,
+            "Better": beats(USUAL, system, budget),
+            "Equal": cost(USUAL, system).probability(budget),
+            "Worse": cost(USUAL, system).at_most(budget - 1),
+        }
+        for system, prices in SYSTEMS.items()
+        for budget in prices.budgets
+    )
+    formats: dict[str, Format] = dict.fromkeys(("Better", "Equal", "Worse"), percent)
+    caption = f"How the cost of {name(USUAL)} compares with each official budget. Exact."
+    return Table(
+        "against-budgets", caption, data, formats | {"Budget": number, "Mean roll": ONE_PLACE}
+    )
+
+
+def standard_arrays() -> Table:
+    """The usual method against each edition's standard array."""
+    data = pd.DataFrame(
+        {
+            "System": prices.title,
+            "Standard array": ", ".join(map(str, array)),
+            "Costs more": beats(USUAL, system, prices.cost(array)),
+            "Higher total": result(USUAL, "total", system).at_least(sum(array) + 1),
+            "No score lower": result(USUAL, "matches_standard", system).mean,
+        }
+        for system, prices in SYSTEMS.items()
+        if (array := prices.standard_array)
+    )
+    caption = (
+        f"How often {name(USUAL)} beats the standard array, by three tests. For the last, both "
+        "arrays are sorted and compared score for score. Exact."
+    )
+    return Table("standard-arrays", caption, data, dict.fromkeys(data.columns[2:], percent))
+
+
+def high_score_table() -> Table:
+    """The odds of one, two and three high scores."""
+    data = pd.DataFrame(
+        {"Score of at least": score}
+        | {words: high_scores(n, score) for n, words in HOW_MANY.items()}
+        for score in HIGH_SCORES
+    )
+    formats: dict[str, Format] = dict.fromkeys(HOW_MANY.values(), partial(percent, places=2))
+    caption = f"The chance of high scores among the six that {name(USUAL)} gives. Exact."
+    return Table("high-scores", caption, data, formats | {"Score of at least": number})
+
+
+def findings() -> list[Finding]:
+    """This chapter's headline results."""
+
+    def chance(name: str, sentence: str, value: float, source: str) -> Finding:
+        return Finding(name, sentence.format(percent(value)), value, percent(value), source)
+
+    return [
+        chance(
+            "roll-beats-5e",
+            f"Rolling 4d6 and dropping the lowest beats 5e's {BUDGET}-point buy {{}} of the time.",
+            beats(USUAL, "5e", BUDGET),
+            "tab-against-budgets",
+        ),
+        chance(
+            "roll-matches-standard",
+            "With 4d6, drop the lowest, {} of arrays are as good as 5e's standard array in every "
+            "score.",
+            result(USUAL, "matches_standard", "5e").mean,
+            "tab-standard-arrays",
+        ),
+        chance(
+            "one-eighteen",
+            "With 4d6, drop the lowest, {} of characters have at least one 18.",
+            high_scores(1, 18),
+            "tab-high-scores",
+        ),
+    ]
