@@ -119,7 +119,8 @@ def findings() -> list[Finding]:
         ),
         Finding(
             "reroll-ones",
-            f"Always rerolling 1s adds {ONE_PLACE(gain)} Pathfinder points to 4d6, drop the lowest.",
+            f"Always rerolling 1s adds {ONE_PLACE(gain)} Pathfinder points to 4d6, drop the "
+            "lowest.",
             gain,
             f"{ONE_PLACE(gain)} points",
             "tab-method-35-costs",

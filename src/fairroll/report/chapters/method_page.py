@@ -45,7 +45,8 @@ def method_page(key: str, book: Path) -> str:
             to_myst(_ranks(key, method.keep), book),
             "## In each price system",
             to_myst(_systems(key), book),
-            f"Compare it with [its neighbours](/{chapter}.md), or with [every method](/methods.md).\n",
+            f"Compare it with [its neighbours](/{chapter}.md), or with [every "
+            "method](/methods.md).\n",
         ]
     )
 

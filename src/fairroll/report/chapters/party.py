@@ -109,7 +109,8 @@ def findings() -> list[Finding]:
         ),
         Finding(
             "party-share",
-            f"If {PLAYERS} players roll 4d6, drop the lowest and all take the best array, each gets "
+            f"If {PLAYERS} players roll 4d6, drop the lowest and all take the best array, "
+            "each gets "
             f"{ONE_PLACE(shared)} points on average, against 5e's {SYSTEMS['5e'].budgets[0]}.",
             shared,
             f"{ONE_PLACE(shared)} points",
