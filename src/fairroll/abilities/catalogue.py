@@ -8,8 +8,7 @@ from typing import Any
 
 from fairroll.abilities.method import Deal, Method
 from fairroll.abilities.notation import take_clauses, take_method
-from fairroll.dice.grammar import OPENING
-from fairroll.dice.scanner import END, WHOLE, Scanner
+from fairroll.dice.scanner import WHOLE, Scanner
 from fairroll.errors import FairRollError, did_you_mean
 
 _STRONG = 'Eric Strong, "Point Buy Vs. Random Rolls"'
@@ -75,6 +74,7 @@ def parse_method(text: str) -> Method:
     scan = Scanner(text)
     if scan.finished:
         raise FairRollError("Give a rule: a number from 1 to 38, a name, or dice such as 4d6kh3.")
+    scan.take(r"\d+\.(?= (?:sum|\[))")  # a row of Strong's tables starts with its number
     entry = _numbered(scan) or _named(scan)
     return take_clauses(scan, entry.method) if entry else take_method(scan)
 
@@ -117,13 +117,14 @@ def _named(scan: Scanner) -> Entry | None:
         if scan.take(key.replace("-", " [-_]? ") + r"(?![a-z\d])"):
             return CATALOGUE[key]
     word = scan.sees(r"[a-z][a-z\d&._-]+")
-    if word and not scan.sees(
-        f"{OPENING} (?:[-+({{\\d]|d(?![a-eg-z])|{WHOLE}|$)|(?:roll|sum){END}"
-    ):
-        name = word[0].strip()
-        hint = did_you_mean(name, _NAMED) or f" The names are {', '.join(_NAMED)}."
-        raise FairRollError(f"No method is called '{name[:40]}'.{hint} Or give dice, as in 4d6kh3.")
-    return None
+    if not word or scan.sees(f"d(?![a-eg-z])|{WHOLE}|minus|plus|roll|(?:the )?sum"):
+        return None
+    name = word[0].strip()
+    hint = did_you_mean(name, _NAMED) or f" The names are {', '.join(_NAMED)}."
+    raise FairRollError(
+        f"No method is called '{name[:40]}'.{hint} A rule of your own starts with its dice, as in "
+        "'4d6 drop lowest'."
+    )
 
 
 CATALOGUE: dict[str, Entry] = {

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from typing import Literal
 
 from fairroll import dice
@@ -156,7 +157,7 @@ class Method:
             return _DEALS[self.roll].dice
         return dice_count(self.roll) * self.tries * self.rolled
 
-    @property
+    @cached_property
     def span(self) -> tuple[int, int]:
         """Limits that no score lies outside."""
         low, high = _DEALS[self.roll].span if isinstance(self.roll, Deal) else span(self.roll)

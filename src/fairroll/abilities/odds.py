@@ -96,7 +96,7 @@ def tally(method: Method, prices: Prices, wanted: Mapping[str, Measure]) -> dict
             if not passed.any():
                 raise _impossible(method)
             accepted = Distribution.exact([0, 1], [(chances - passed).sum(), passed.sum()])
-            chances = passed
+            chances = passed / passed.sum()
         if ranking:
             chances = _favour_dearest(columns[-1], chances, method.arrays)
         for name, (values, index) in zip(names, columns[len(tests) :], strict=False):

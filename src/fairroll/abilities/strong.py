@@ -11,6 +11,7 @@ from fairroll.abilities.prices import PATHFINDER
 from fairroll.abilities.rolling import block_size, roll_character
 from fairroll.abilities.simulation import check_workable, median
 from fairroll.dice.expression import Bound, Dice, Number, Sum
+from fairroll.dice.scanner import LARGEST_NUMBER
 from fairroll.errors import FairRollError
 from fairroll.sampling import Roller
 
@@ -84,4 +85,6 @@ def _whole(given: Any, name: str, least: int | None) -> int:
         raise FairRollError(f"{name} must be a whole number, not {given!r:.40}.") from None
     if least is not None and number < least:
         raise FairRollError(f"{name} must be at least {least}, not {number}.")
+    if abs(number) > LARGEST_NUMBER:
+        raise FairRollError(f"{name} is far too large: numbers go up to {LARGEST_NUMBER:,}.")
     return number

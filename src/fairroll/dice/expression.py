@@ -79,7 +79,7 @@ class Dice(Handful):
 
     count: int
     faces: range | tuple[int, ...]
-    """In rising order."""
+    """In rising order. A range starts from 1."""
     reroll: tuple[Bound, ...] = ()
     reroll_once: tuple[Bound, ...] = ()
     explode: bool = False
@@ -120,7 +120,8 @@ class Dice(Handful):
     @property
     def live_faces(self) -> NDArray[np.int64]:
         """The faces that are not always rerolled."""
-        faces = np.array(self.faces, dtype=np.int64)
+        numbered = isinstance(self.faces, range)
+        faces = np.arange(1, len(self.faces) + 1) if numbered else np.array(self.faces)
         return faces[~any_holds(self.reroll, faces)]
 
     @property

@@ -20,7 +20,7 @@ _ENDS = "highest|best|top|largest|lowest|worst|bottom|smallest|high|low"
 _LOW_ENDS = ("lowest", "worst", "bottom", "smallest", "low")
 _KEEP_WORDS = (
     f"(keep|take|drop|discard)(?:p?ing)?(?: the{END})?"
-    f"(?: ({_HOW_MANY}))?(?: ({_ENDS}))?(?: ({_HOW_MANY}))?"
+    f"(?: ({_HOW_MANY}))?(?: ({_ENDS}){END})?(?: ({_HOW_MANY}))?"
     f"(?: (?:dice|die|rolls?|scores?){END})?"
 )
 _PLURALS = {f"{word}es" if word == "six" else f"{word}s": n for n, word in enumerate(NUMBER_WORDS)}
@@ -121,6 +121,8 @@ def _reroll(scan: Scanner) -> Change | None:
     found = scan.take(f"re -? roll(?:ing)?(?: (?:any|all){END})?|r r|(r o){END}")
     if not found:
         return None
+    if scan.sees(f"(?:if|unless|until|when|the array|arrays?){END}"):
+        scan.fail("To start an array again, say what it must meet, as in '4d6kh3, total >= 70'.")
     bounds = _faces(scan, "ro" if found[1] else "rr", in_words=found[0].startswith("re"))
     while scan.take(
         f"(?:/|&|and|or) (?={WHOLE}(?! (?:scores?|times))|{_SEVERAL})|, (?={_SEVERAL})"

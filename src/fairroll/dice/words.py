@@ -19,7 +19,7 @@ def reading(expression: Expression) -> str:
 
     >>> from fairroll.dice import parse
     >>> reading(parse("4d6ro1kh3"))
-    'Roll 4d6, reroll 1s once and add up the highest 3.'
+    'Roll 4d6, reroll 1s once, then add up the highest 3.'
     """
     text = instruction(expression)
     return f"{text[0].upper()}{text[1:]}."
@@ -31,8 +31,9 @@ def instruction(expression: Expression) -> str:
         case Number(value):
             return f"take {value}"
         case Dice():
-            steps = _die_steps(expression, brief=False) + _totalling(expression, "dice")
-            return listed([f"roll {expression.count}{expression.die}", *steps])
+            steps = [f"roll {expression.count}{expression.die}", *_die_steps(expression)]
+            last = ", then " if len(steps) > 1 else " and "
+            return last.join([", ".join(steps), *_totalling(expression, "dice")])
         case Group(members):
             rolls = listed([_noun(member) for member in members])
             return ", then ".join([f"roll {rolls}", *_totalling(expression, "results")])
@@ -85,7 +86,7 @@ def _noun(expression: Expression) -> str:
     )
 
 
-def _die_steps(dice: Dice, brief: bool) -> list[str]:
+def _die_steps(dice: Dice, brief: bool = False) -> list[str]:
     steps = []
     if dice.reroll:
         steps.append(f"reroll {_faces(dice, dice.reroll)}{'' if brief else ' until none is left'}")

@@ -1,0 +1,129 @@
+"""Strong's 38 algorithms: simulated beside StochRoll and pypbe, and exact beside icepool.
+
+The peers work out less than we do: cost and median, or cost alone, against our eleven statistics.
+Each peer's mean costs are checked against the exact ones, so that no row times a wrong answer.
+"""
+
+import math
+import sys
+from collections.abc import Callable
+from typing import NamedTuple
+
+import icepool
+import numpy as np
+import pypbe
+import stochroll
+
+from benchmarks.timing import Row, cpu_seconds
+from fairroll.abilities import CATALOGUE, SYSTEMS, Method, exact, simulate
+from fairroll.dice.expression import Sum, dice_in
+from fairroll.sampling import Plan
+
+HISTORIES = 1_000_000
+PYPBE_HISTORIES = 50_000
+STOCHROLL_BLOCK = 20_000
+
+PRICES = SYSTEMS["pf"]
+METHODS = [entry.method for entry in CATALOGUE.values() if entry.part]
+COSTS = np.array([PRICES.table.get(score, 0) for score in range(19)], np.int16)
+
+
+class Rule(NamedTuple):
+    """An algorithm as the peers take it."""
+
+    dice: int
+    sides: int
+    kept: int
+    reroll: int
+    bonus: int
+    scores: int
+    arrays: int
+
+
+def rows() -> list[Row]:
+    rules = [rule_of(method) for method in METHODS]
+    ours = cpu_seconds(lambda: [simulate(m, PRICES, Plan(HISTORIES, seed=1)) for m in METHODS], 2)
+    by_stochroll = checked(with_stochroll, rules, HISTORIES, repeats=2)
+    by_pypbe = checked(with_pypbe, rules, PYPBE_HISTORIES, repeats=1) * HISTORIES / PYPBE_HISTORIES
+    ours_exact = cpu_seconds(exact_from_cold, 5)
+    by_icepool = checked(with_icepool, rules, math.inf, repeats=5)
+    case = f"38 algorithms, {HISTORIES:,} histories each"
+    return [
+        Row(case, "StochRoll", ours, by_stochroll, target=4),
+        Row(f"{case} (peer: {PYPBE_HISTORIES:,}, scaled up)", "pypbe", ours, by_pypbe, target=25),
+        Row(
+            "38 algorithms, exact (peer: costs alone)", "icepool", ours_exact, by_icepool, target=5
+        ),
+    ]
+
+
+def checked(
+    peer: Callable[[Rule], float], rules: list[Rule], histories: float, repeats: int
+) -> float:
+    """The peer's time for all the rules, once its answers are known to be right."""
+    means: dict[Rule, float] = {}
+    seconds = cpu_seconds(lambda: means.update({rule: peer(rule) for rule in rules}), repeats)
+    for rule, method in zip(rules, METHODS, strict=True):
+        cost = exact(method, PRICES)["point_buy"]
+        if abs(means[rule] - cost.mean) > 6 * cost.sd / math.sqrt(histories) + 1e-9:
+            sys.exit(f"{peer.__name__} gives {means[rule]} for '{method}', not {cost.mean}.")
+    return seconds
+
+
+def exact_from_cold() -> None:
+    for name, module in list(sys.modules.items()):
+        if name.startswith("fairroll."):
+            for function in vars(module).values():
+                if hasattr(function, "cache_clear"):
+                    function.cache_clear()
+    for method in METHODS:
+        exact(method, PRICES)
+
+
+def rule_of(method: Method) -> Rule:
+    (dice,) = dice_in(method.roll)
+    bonus = method.roll.members[1].value if isinstance(method.roll, Sum) else 0
+    reroll = dice.reroll[0].value if dice.reroll else 0
+    return Rule(dice.count, len(dice.faces), dice.kept, reroll, bonus, method.rolled, method.arrays)
+
+
+def with_stochroll(rule: Rule) -> float:
+    """Its fastest spelling: small blocks, a smaller die for rerolls, and `drop_lowest_sum`."""
+    roller = stochroll.Roller(repetitions=STOCHROLL_BLOCK, seed=1)
+    histories, lowest = np.arange(STOCHROLL_BLOCK), 6 * COSTS.min()
+    costs, medians = np.zeros(256), np.zeros(37)
+    for _ in range(HISTORIES // STOCHROLL_BLOCK):
+        pool = roller.pool(rule.dice, d=rule.sides - rule.reroll, shape=(rule.arrays, rule.scores))
+        if rule.kept == rule.dice - 1:
+            total = pool.drop_lowest_sum()
+        else:
+            total = (pool if rule.kept == rule.dice else pool.keep_highest(rule.kept)).sum()
+        scores = total.values.astype(np.int32) + (rule.bonus + rule.kept * rule.reroll)
+        scores = np.sort(scores, axis=-1)[..., -6:]
+        cost = np.einsum("hai->ha", COSTS.take(scores))
+        best = (histories, cost.argmax(axis=1)) if rule.arrays > 1 else (slice(None), 0)
+        costs += np.bincount(cost[best] - lowest, minlength=len(costs))
+        medians += np.bincount((scores[..., 2] + scores[..., 3])[best], minlength=len(medians))
+    return float(costs @ np.arange(len(costs)) / HISTORIES + lowest)
+
+
+def with_pypbe(rule: Rule) -> float:
+    run = pypbe.PBE(
+        rule.dice,
+        rule.sides,
+        add_val=rule.bonus,
+        num_attribute=rule.scores,
+        num_arrays=rule.arrays,
+        reroll=rule.reroll,
+        keep_dice=rule.kept,
+    )
+    return float(run.roll_mc(PYPBE_HISTORIES).pbe_res["means"])
+
+
+def with_icepool(rule: Rule) -> float:
+    die = icepool.Die(range(rule.reroll + 1, rule.sides + 1))
+    score = rule.dice @ die if rule.kept == rule.dice else die.highest(rule.dice, rule.kept)
+    # Prices rise with the score, so the best six prices are those of the best six scores.
+    price = (score + rule.bonus).map(dict(PRICES.table))
+    cost = 6 @ price if rule.scores == 6 else price.highest(rule.scores, 6)
+    return float((cost.highest(rule.arrays) if rule.arrays > 1 else cost).mean())
