@@ -4,9 +4,10 @@ With the scores sorted, every measure is a sum with one term for each place, whi
 the place and the score in it. So a measure is a small table, and the engine needs no special cases.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +15,10 @@ from numpy.typing import NDArray
 from fairroll.abilities.method import Condition
 from fairroll.abilities.prices import Prices
 from fairroll.dice.expression import Bound
+from fairroll.distribution import Distribution
 
 Whole = NDArray[np.int64]
+Chances = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -24,18 +27,45 @@ class Measure:
 
     term: Callable[[Whole, Whole], Any]
     finish: Callable[[Whole], Any] = np.asarray
+    """A test, or a function that rises with the sum."""
 
-    def table(self, keep: int, scores: Whole) -> Whole:
-        """The terms, a row for each place and a column for each of `scores`."""
-        table = np.empty((keep, len(scores)), np.int64)
-        table[:] = self.term(np.arange(keep)[:, None], scores)
-        return table
+
+class Terms(NamedTuple):
+    """A measure worked out for the scores that a method can give."""
+
+    table: Whole
+    """A row for each place and a column for each score. Each row is shifted to start from 0."""
+    results: NDArray[Any]
+    """What each sum of those terms stands for."""
+
+    def distribution(self, chances: NDArray[Any]) -> Distribution:
+        """From the chance of each sum."""
+        if self.results.dtype == bool:
+            return Distribution.exact(self.results, chances)
+        occurs = chances > 0
+        return Distribution(self.results[occurs], chances[occurs] / chances.sum())
+
+
+def terms(measures: Iterable[Measure], keep: int, scores: Whole) -> list[Terms]:
+    """Work measures out for arrays of `keep` of these scores."""
+    possible = tuple(scores.tolist())
+    return [_terms(measure, keep, possible) for measure in measures]
+
+
+@lru_cache(maxsize=128)
+def _terms(measure: Measure, keep: int, scores: tuple[int, ...]) -> Terms:
+    table = np.empty((keep, len(scores)), np.int64)
+    table[:] = measure.term(np.arange(keep)[:, None], np.array(scores))
+    lowest = table.min(axis=1, keepdims=True)
+    sums = np.arange(lowest.sum(), table.max(axis=1).sum() + 1)
+    return Terms(table - lowest, measure.finish(sums))
 
 
 TOTAL = Measure(lambda _, score: score)
 MODIFIERS = Measure(lambda _, score: (score - 10) // 2)
 
 
+@lru_cache(maxsize=16)
 def statistics(keep: int, prices: Prices, extras: bool) -> dict[str, Measure]:
     """The measures that `exact` reports."""
     middle = ((keep - 1) // 2, keep // 2)
@@ -60,6 +90,7 @@ def statistics(keep: int, prices: Prices, extras: bool) -> dict[str, Measure]:
     return measures
 
 
+@lru_cache(maxsize=16)
 def cost(prices: Prices) -> Measure:
     """The point-buy cost. A score with no price counts as 0: rule those out first."""
     return Measure(lambda place, score: _priced(prices, score) + prices.offset * (place == 0))
@@ -80,6 +111,7 @@ def holds_any(scores: Sequence[int]) -> Measure:
     return Measure(lambda _, score: np.isin(score, scores), lambda count: count > 0)
 
 
+@lru_cache(maxsize=64)
 def meets(condition: Condition, keep: int, prices: Prices) -> Measure:
     """Whether the array meets a condition."""
     bound = condition.bound

@@ -1,6 +1,6 @@
 """Exact answers for a method: weigh every array, filter, reweigh, and tally."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
@@ -8,10 +8,11 @@ import numpy as np
 
 from fairroll import dice
 from fairroll.abilities import measures
-from fairroll.abilities.arrays import Chances, Column, Listed, Merged, best_scores, dealt
-from fairroll.abilities.measures import Measure
-from fairroll.abilities.method import Deal, Method
+from fairroll.abilities.listing import Listed, best_scores, can_list, dealt
+from fairroll.abilities.measures import Chances, Measure, Terms, Whole, terms
+from fairroll.abilities.method import Condition, Deal, Method
 from fairroll.abilities.prices import PATHFINDER, Prices
+from fairroll.abilities.stepwise import Stepwise
 from fairroll.dice.effort import Effort, NoExactAnswer
 from fairroll.dice.odds import best_of
 from fairroll.distribution import Distribution
@@ -19,6 +20,8 @@ from fairroll.errors import FairRollError
 
 # Scores rarer than this would feel the tail at which exploding dice are cut off.
 _RAREST_EXPLOSION = 1e-6
+# The cost, in steps, of one entry in a measure's table.
+_TERM = 100
 _ALWAYS = Distribution.exact([1])
 
 
@@ -71,36 +74,42 @@ def _cost_of_one(method: Method, prices: Prices) -> dict[str, Distribution]:
 
 def acceptance(method: Method, prices: Prices) -> float:
     """The chance that an attempt meets the array's conditions. An unsound rule raises."""
-    if not method.conditions and not isinstance(method.roll, Deal):
-        score = score_odds(method)[0]
-        _check_priced(
-            method, prices, Merged(score, method.keep, method.rolled), Effort(str(method))
-        )
-        return 1.0
-    return tally(replace(method, arrays=1), prices, {"": measures.ranked(0)})["accepted"].mean
+    if method.conditions:
+        return tally(replace(method, arrays=1), prices, {"": measures.ranked(0)})["accepted"].mean
+    _check_priced(method, prices, _arrays(method, joint=False), Effort(str(method)))
+    return 1.0
 
 
 def tally(method: Method, prices: Prices, wanted: Mapping[str, Measure]) -> dict[str, Distribution]:
     """The distribution of each measure over the arrays that players end up with, and `accepted`."""
-    arrays, effort = _arrays(method), Effort(str(method))
+    plain = not method.conditions and method.arrays == 1
+    arrays, effort = _arrays(method, joint=not plain), Effort(str(method))
     _check_priced(method, prices, arrays, effort)
-    tests = [measures.meets(condition, method.keep, prices) for condition in method.conditions]
-    ranking = [measures.cost(prices)] if method.arrays > 1 else []
-    batches = [[*wanted]] if isinstance(arrays, Listed) else [[name] for name in wanted]
-    found = {}
-    for names in batches:
-        columns, chances = arrays.joint([*tests, *(wanted[n] for n in names), *ranking], effort)
-        accepted = _ALWAYS
+    effort.spend(
+        len(wanted) * method.keep * _TERM * (len(arrays.scores) + float(np.ptp(arrays.scores)))
+    )
+    asked = dict(zip(wanted, terms(wanted.values(), method.keep, arrays.scores), strict=True))
+    if plain and isinstance(arrays, Stepwise):
+        each = arrays.separately([*asked.values()], effort)
+        found = {n: asked[n].distribution(chances) for n, chances in zip(asked, each, strict=True)}
+        return found | {"accepted": _ALWAYS}
+
+    tests = _tests(method.conditions, method, prices, arrays)
+    ranking = terms([measures.cost(prices)] * (method.arrays > 1), method.keep, arrays.scores)
+    found, accepted = {}, _ALWAYS
+    for names in [[*asked]] if isinstance(arrays, Listed) else [[name] for name in asked]:
+        columns, chances = arrays.joint([*tests, *(asked[n] for n in names), *ranking], effort)
         if tests:
-            passed = _all_true(columns[: len(tests)], chances)
+            passed = _passing(tests, columns, chances)
             if not passed.any():
                 raise _impossible(method)
             accepted = Distribution.exact([0, 1], [(chances - passed).sum(), passed.sum()])
             chances = passed / passed.sum()
         if ranking:
             chances = _favour_dearest(columns[-1], chances, method.arrays)
-        for name, (values, index) in zip(names, columns[len(tests) :], strict=False):
-            found[name] = Distribution.exact(values, np.bincount(index, chances, len(values)))
+        for name, column in zip(names, columns[len(tests) :], strict=False):
+            sums = np.bincount(column, chances, len(asked[name].results))
+            found[name] = asked[name].distribution(sums)
     return found | {"accepted": accepted}
 
 
@@ -123,31 +132,46 @@ def score_odds(method: Method) -> tuple[Distribution, float]:
     return best_of(roll, method.tries), passes
 
 
-def _arrays(method: Method) -> Listed | Merged:
+def _arrays(method: Method, joint: bool) -> Listed | Stepwise:
+    """One attempt's arrays. A list is the faster way to ask about several measures jointly."""
     if method.roll is Deal.MATRIX:
         raise NoExactAnswer(str(method))
     if isinstance(method.roll, Deal):
         return dealt(method.roll)
-    return _attempts(replace(method, conditions=(), arrays=1))
+    score = score_odds(method)[0]
+    if joint and can_list(len(score.values), method.keep):
+        return _listed(replace(method, conditions=(), arrays=1))
+    return Stepwise(score, method.keep, method.rolled)
 
 
 @lru_cache(maxsize=4)
-def _attempts(method: Method) -> Listed | Merged:
+def _listed(method: Method) -> Listed:
     return best_scores(score_odds(method)[0], method.keep, method.rolled)
 
 
-def _check_priced(method: Method, prices: Prices, arrays: Listed | Merged, effort: Effort) -> None:
+def _tests(
+    conditions: Iterable[Condition], method: Method, prices: Prices, arrays: Listed | Stepwise
+) -> list[Terms]:
+    tests = (measures.meets(condition, method.keep, prices) for condition in conditions)
+    return terms(tests, method.keep, arrays.scores)
+
+
+def _check_priced(
+    method: Method, prices: Prices, arrays: Listed | Stepwise, effort: Effort
+) -> None:
     """Refuse a method that can end on a score with no price, unless a condition rules it out."""
     missing = [score for score in arrays.scores.tolist() if score not in prices.table]
     if not missing:
         return
-    tests = [
-        measures.meets(c, method.keep, prices) for c in method.conditions if c.subject != "cost"
-    ]
+    conditions = [condition for condition in method.conditions if condition.subject != "cost"]
 
     def reached(scores: list[int]) -> bool:
-        asked = [*tests, measures.holds_any(scores)]
-        return not tests or bool(_all_true(*arrays.joint(asked, effort)).any())
+        if not conditions:
+            return True
+        effort.spend(method.keep * _TERM * float(np.ptp(arrays.scores)))
+        tests = _tests(conditions, method, prices, arrays)
+        tests += terms([measures.holds_any(scores)], method.keep, arrays.scores)
+        return bool(_passing(tests, *arrays.joint(tests, effort)).any())
 
     if not reached(missing):
         return
@@ -159,23 +183,23 @@ def _check_priced(method: Method, prices: Prices, arrays: Listed | Merged, effor
     raise prices.unpriced(missing[0], f"'{method}' can give")
 
 
-def _all_true(tests: list[Column], chances: Chances) -> Chances:
+def _passing(tests: list[Terms], columns: list[Whole], chances: Chances) -> Chances:
     """The chances, with 0 for each row that fails a test."""
-    for values, index in tests:
-        chances = chances * values.take(index)
+    for test, column in zip(tests, columns, strict=False):
+        chances = chances * test.results.take(column)
     return chances
 
 
-def _favour_dearest(cost: Column, chances: Chances, arrays: int) -> Chances:
+def _favour_dearest(cost: Whole, chances: Chances, arrays: int) -> Chances:
     """The chance of each row as the dearest of several.
 
     Ties go to the first array, not to any kind of array, so within one cost nothing changes.
     """
-    by_cost = np.bincount(cost.rows, chances)
+    by_cost = np.bincount(cost, chances)
     best = best_of(Distribution.exact(np.arange(len(by_cost)), by_cost), arrays)
     factor = np.zeros(len(by_cost))
     factor[best.values] = best.weights / by_cost[best.values]
-    return chances * factor.take(cost.rows)
+    return chances * factor.take(cost)
 
 
 def _impossible(method: Method) -> FairRollError:

@@ -6,7 +6,6 @@ those numbers alone. So it is enough to track the dice called and the total so f
 """
 
 import math
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +16,7 @@ from fairroll.distribution import Distribution
 
 # The cost, in steps, of copying a number, and of calling NumPy for one face of one kind of die.
 _COPY = 20
-_CALL = 300_000
+_CALL = 150_000
 
 
 def total_kept(
@@ -37,48 +36,46 @@ def total_kept(
     width = handful.kept * int(worth.max()) + 1
 
     shape = [min(count, needed) + 1 for _, count in kinds]
-    per_face = math.prod(shape) * width * (sum(shape) / 4 + _COPY * (len(kinds) + 2))
+    per_face = math.prod(shape) * width * (sum(shape) / 4 + _COPY * (len(kinds) + 3))
     per_face += (
         sum(count * size for (_, count), size in zip(kinds, shape, strict=True)) * _COPY * 10
     )
-    effort.spend(len(faces) * (per_face + _CALL * (len(kinds) + handful.kept / 10)))
+    effort.spend(len(faces) * (per_face + _CALL * len(kinds)))
 
-    chances = [
-        np.array([pmf.get(f, 0.0) for f in faces.tolist()]) for pmf in (d.pmf for d, _ in kinds)
+    steps = [
+        calling(count, size - 1, _chances_of(faces, die))
+        for (die, count), size in zip(kinds, shape, strict=True)
     ]
-    kept = np.clip(np.indices(shape).sum(axis=0) - skipped, 0, handful.kept)
+    kept = np.clip(np.indices(shape).sum(axis=0) - skipped, 0, handful.kept)[..., None]
     state = np.zeros((*shape, width))
     state.flat[0] = 1
     for face, fall in enumerate(worth - np.append(worth[1:], 0)):
-        for axis, (chance, (_, count)) in enumerate(zip(chances, kinds, strict=True)):
-            step = calling(count, shape[axis] - 1, chance[face], chance[face + 1 :].sum())
-            state = (step @ state.reshape(math.prod(shape[:axis]), shape[axis], -1)).reshape(
-                state.shape
-            )
+        for axis, step in enumerate(steps):
+            stacked = state.reshape(math.prod(shape[:axis]), shape[axis], -1)
+            state = (step[face] @ stacked).reshape(state.shape)
         # Totals on the way may leave the range, but the last is inside it, so they can wrap.
-        for number in range(1, handful.kept + 1) if fall else ():
-            state[kept == number] = np.roll(state[kept == number], number * fall, axis=-1)
+        state = np.take_along_axis(state, (np.arange(width) - kept * fall) % width, axis=-1)
     totals = np.arange(width) * unit + handful.kept * lowest
     return Distribution.exact(totals, state.reshape(-1, width).sum(axis=0))
 
 
-def calling(dice: int, enough: int, chance: float, later: float) -> NDArray[np.float64]:
-    """The chance that calling a face takes the dice called from `[:, before]` to `[after, :]`.
+def calling(dice: int, enough: int, chances: NDArray[np.float64]) -> NDArray[np.float64]:
+    """`[face, after, before]`: the chance that calling a face takes the dice called so far from
+    `before` to `after`. Faces are called in the order of `chances`, and counts of `enough` or more
+    are not told apart."""
+    left = np.append(np.cumsum(chances[::-1])[::-1], 0)
+    uncalled = np.where(left[:-1] > 0, left[:-1], 1)
+    hit, miss = chances / uncalled, np.where(left[:-1] > 0, left[1:], 1) / uncalled
+    after, before = np.arange(dice + 1)[:, None], np.arange(enough + 1)
+    more = np.maximum(after - before, 0)
+    # The ways to choose that many more of the dice that are left.
+    ways = np.cumprod(np.where(more, (dice - after + 1) / np.maximum(more, 1), 1), axis=0)
+    hits = (hit[:, None] ** after.T)[:, more]
+    steps = ways * (after >= before) * hits * miss[:, None, None] ** (dice - after)
+    steps[:, enough] = steps[:, enough:].sum(axis=1)
+    return np.asarray(steps[:, : enough + 1])
 
-    A die shows this face with `chance` and one yet to be called with `later`. Counts of `enough`
-    or more are not told apart.
-    """
-    if not chance:
-        return np.eye(enough + 1)
-    after, before = np.ogrid[: dice + 1, : enough + 1]
-    hit, miss = chance / (chance + later), later / (chance + later)
-    step = _ways(dice, enough) * hit ** np.maximum(after - before, 0) * miss ** (dice - after)
-    return np.vstack([step[:enough], step[enough:].sum(axis=0)])
 
-
-@lru_cache(maxsize=32)
-def _ways(dice: int, enough: int) -> NDArray[np.float64]:
-    """Ways to choose `after - before` of the `dice - before` that are left."""
-    after, before = np.ogrid[: dice + 1, : enough + 1]
-    ratios = np.where(after > before, (dice - after + 1) / np.maximum(after - before, 1), 1.0)
-    return np.asarray(np.cumprod(ratios, axis=0) * (after >= before))
+def _chances_of(faces: NDArray[np.int64], die: Distribution) -> NDArray[np.float64]:
+    chances = die.pmf
+    return np.array([chances.get(face, 0.0) for face in faces.tolist()])

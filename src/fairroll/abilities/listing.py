@@ -1,0 +1,136 @@
+"""Every sorted array that one attempt can give, written out with its chance."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fairroll.abilities.measures import Chances, Terms, Whole
+from fairroll.abilities.method import ABILITIES, Deal
+from fairroll.dice.effort import Effort
+from fairroll.distribution import Distribution
+
+Places = NDArray[Any]
+
+# Room for the 170,544 sorted arrays of seven scores from 3 to 18, or six from 1 to 20.
+_MOST_ARRAYS = 200_000
+_MOST_PLACES = 20
+_MOST_REMEMBERED = 2_000_000
+
+
+@dataclass(frozen=True)
+class _Rows:
+    """Sorted arrays, as indices into the scores: a row for each place, best first."""
+
+    places: Places
+    # Sums depend on neither the dice nor the clauses, so many methods share them.
+    sums: dict[bytes, Whole] = field(default_factory=dict)
+
+    def add_up(self, table: Whole) -> Whole:
+        key = table.tobytes()
+        if key not in self.sums:
+            if len(self.sums) * self.places.shape[1] > _MOST_REMEMBERED:
+                self.sums.clear()
+            total = np.zeros(self.places.shape[1], np.int64)
+            for row, place in zip(table, self.places, strict=True):
+                if row.any():
+                    total += row.take(place)
+            self.sums[key] = total
+        return self.sums[key]
+
+
+@dataclass(frozen=True)
+class Listed:
+    """Arrays few enough to write out."""
+
+    scores: Whole
+    rows: _Rows
+    chances: Chances
+
+    def joint(self, measures: Sequence[Terms], effort: Effort) -> tuple[list[Whole], Chances]:
+        """Each measure's sum for every array, and the chance of every array."""
+        return [self.rows.add_up(measure.table) for measure in measures], self.chances
+
+
+def can_list(scores: int, keep: int) -> bool:
+    """Whether the sorted arrays of `keep` out of so many different scores are few enough."""
+    return keep <= _MOST_PLACES and math.comb(scores + keep - 1, keep) <= _MOST_ARRAYS
+
+
+def best_scores(score: Distribution, keep: int, rolled: int) -> Listed:
+    """The best `keep` of `rolled` independent scores."""
+    rows, above, last, orders = _sorted_arrays(len(score.values), keep)
+    chances = orders * _endings(score.weights, keep, rolled).take(last)
+    odds = np.append(score.weights, 1.0)
+    for place in above:
+        chances *= odds.take(place)
+    return Listed(score.values, rows, chances)
+
+
+@lru_cache(maxsize=2)
+def dealt(deal: Deal) -> Listed:
+    """The arrays of `pool24` or `cards`."""
+    if deal is Deal.POOL:
+        pool = best_scores(Distribution.exact(range(1, 7)), keep=18, rolled=24)
+        arrays = pool.scores[pool.rows.places].reshape(ABILITIES, 3, -1).sum(axis=1)
+        chances = pool.chances
+    else:
+        deals = Counter(tuple(sorted(d, reverse=True)) for d in _pairings([*range(4, 10)] * 2))
+        arrays, chances = np.array([*deals]).T, np.array([*deals.values()]) / deals.total()
+    scores, places = np.unique(arrays, return_inverse=True)
+    return Listed(scores, _Rows(places.reshape(arrays.shape)), chances)
+
+
+def _pairings(cards: list[int]) -> Iterator[tuple[int, ...]]:
+    """The sums for every way to pair the cards off. All are equally likely."""
+    if not cards:
+        yield ()
+    for partner in range(1, len(cards)):
+        for others in _pairings(cards[1:partner] + cards[partner + 1 :]):
+            yield (cards[0] + cards[partner], *others)
+
+
+@lru_cache(maxsize=16)
+def _sorted_arrays(scores: int, keep: int) -> tuple[_Rows, list[Places], Places, Chances]:
+    """Every sorted array, and the parts of its chance that the dice do not change.
+
+    Those are: its scores above its lowest (padded with an index past the end), where `_endings`
+    has its lowest, and the number of orders in which the scores above could have been rolled.
+    """
+    places = np.arange(scores, dtype=np.min_scalar_type(scores))[None, :]
+    run = np.ones(scores, np.uint8)  # how many copies there are of the lowest score so far
+    repeats = np.ones(scores)  # the product of the factorials of the finished runs
+    factorial = np.cumprod([1.0, *range(1, keep + 1)])
+    for _ in range(keep - 1):
+        # Each array goes on with every score up to its lowest. All but the last end its run.
+        choices = places[-1].astype(np.intp) + 1
+        same = np.cumsum(choices) - 1
+        score = np.arange(same[-1] + 1) - np.repeat(same + 1 - choices, choices)
+        places = np.vstack([np.repeat(places, choices, axis=1), score.astype(places.dtype)])
+        ended, longer = np.repeat(repeats * factorial[run], choices), np.ones(len(score), np.uint8)
+        ended[same], longer[same] = repeats, run + 1
+        repeats, run = ended, longer
+    above = [np.where(place == places[-1], scores, place) for place in places[:-1]]
+    last = (keep - run).astype(np.intp) * scores + places[-1]
+    return _Rows(places), above, last, factorial[keep - run] / repeats
+
+
+def _endings(odds: Chances, keep: int, rolled: int) -> Chances:
+    """By the number of scores above the lowest kept, and by that score: the ways to choose those
+    above, times the chance that the rest fill the array with it and none is higher."""
+    below = np.cumsum(odds) - odds
+    equal = np.arange(rolled + 1)[:, None]
+    endings = np.empty((keep, len(odds)))
+    for above in range(keep):
+        rest = rolled - above
+        counts = equal[keep - above : rest + 1]
+        ways = np.array([float(math.comb(rest, count)) for count in range(keep - above, rest + 1)])
+        endings[above] = math.comb(rolled, above) * (
+            ways @ (odds**counts * below ** (rest - counts))
+        )
+    return endings

@@ -1,0 +1,83 @@
+"""Exact answers without listing the arrays.
+
+Call out the scores from the highest down, and after each track only how many places are filled and
+the sums so far, as `fairroll.dice.keeping` does for dice.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fairroll.abilities.measures import Chances, Terms, Whole
+from fairroll.dice.effort import Effort
+from fairroll.dice.keeping import calling
+from fairroll.distribution import Distribution
+
+# The cost, in steps, of one sum to be moved, of one row to be merged, and of calling NumPy.
+_CELL = 60
+_ROW = 350
+_CALL = 600_000
+
+
+@dataclass(frozen=True)
+class Stepwise:
+    """The best `keep` of `rolled` independent scores."""
+
+    score: Distribution
+    keep: int
+    rolled: int
+
+    @property
+    def scores(self) -> Whole:
+        return self.score.values
+
+    def separately(self, measures: Sequence[Terms], effort: Effort) -> list[Chances]:
+        """The chance of each sum of each measure, all in one pass."""
+        widths = np.array([len(measure.results) for measure in measures])
+        ends, width = np.cumsum(widths), int(widths.sum())
+        effort.spend(len(self.scores) * (self.keep + 1) * width * (_CELL + self.keep / 4))
+        # A sum is stored less what it would be if every filled place held the current score. Then
+        # filling places moves nothing, and going on to the next score only turns each row.
+        filled = _filled(np.stack([measure.table for measure in measures], axis=-1))
+        turns = (-np.diff(filled, axis=0, append=0) % widths).astype(np.int32)
+        starts, spans = (np.repeat(x, widths).astype(np.int32) for x in (ends - widths, widths))
+        cells = np.arange((self.keep + 1) * width, dtype=np.int32).reshape(-1, width)
+        room = cells[0] - starts
+        state = np.zeros(cells.shape)
+        state[0, ends - widths] = 1
+        for step, turn in zip(self._steps(effort), turns, strict=True):
+            back = turn.repeat(widths, axis=1)
+            state = (step @ state).take(cells - back + spans * (back > room))
+        return np.split(state[-1], ends[:-1])
+
+    def joint(self, measures: Sequence[Terms], effort: Effort) -> tuple[list[Whole], Chances]:
+        """Each combination of the measures' sums that can occur, and its chance. Ask for few."""
+        effort.spend(len(self.scores) * _CALL)
+        # A row is one number, whose digits are the places filled and each sum so far.
+        sizes = [self.keep + 1, *(len(measure.results) for measure in measures)]
+        if math.prod(sizes) >= 2**62:
+            effort.spend(math.inf)
+        digits = [m.table * math.prod(sizes[: n + 1]) for n, m in enumerate(measures)]
+        rows = np.zeros(1, np.int64)
+        chances: NDArray[Any] = np.ones(1)
+        for step, filled in zip(self._steps(effort), _filled(np.sum(digits, 0) + 1), strict=True):
+            before = rows % sizes[0]
+            effort.spend(int((sizes[0] - before).sum()) * _ROW)
+            grown, reached = rows + filled[:, None] - filled[before], step[:, before] * chances
+            rows, merged = np.unique(grown[reached > 0], return_inverse=True)
+            chances = np.bincount(merged, reached[reached > 0])
+        return [*np.unravel_index(rows, sizes, order="F")[1:]], chances
+
+    def _steps(self, effort: Effort) -> Chances:
+        effort.spend(len(self.scores) * (self.keep + 1) * (self.rolled + 1) * _ROW)
+        return calling(self.rolled, self.keep, self.score.weights[::-1])
+
+
+def _filled(table: Whole) -> Whole:
+    """For each score, highest first: the sum if it fills the first 0, 1, 2... places."""
+    sums = np.cumsum(np.concatenate([np.zeros_like(table[:1]), table]), axis=0)
+    return np.swapaxes(sums, 0, 1)[::-1]
