@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fairroll.abilities.measures import Chances, Terms, Whole
+from fairroll.abilities.measures import Chances, Terms, Whole, packed
 from fairroll.abilities.method import ABILITIES, Deal
 from fairroll.dice.effort import Effort
 from fairroll.distribution import Distribution
@@ -21,6 +21,7 @@ Places = NDArray[Any]
 _MOST_ARRAYS = 200_000
 _MOST_PLACES = 20
 _MOST_REMEMBERED = 2_000_000
+_MOST_PACKED = 8_000
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,27 @@ class Listed:
     def joint(self, measures: Sequence[Terms], effort: Effort) -> tuple[list[Whole], Chances]:
         """Each measure's sum for every array, and the chance of every array."""
         return [self.rows.add_up(measure.table) for measure in measures], self.chances
+
+    def separately(self, measures: Sequence[Terms], effort: Effort) -> list[Chances]:
+        """The chance of each sum of each measure."""
+        found = []
+        for batch in _batches(measures):
+            # A tally takes as long for a few narrow measures, packed together, as for one.
+            table, sizes = packed(batch)
+            together = np.bincount(self.rows.add_up(table), self.chances, math.prod(sizes))
+            axes = range(len(sizes))
+            found += [np.einsum(together.reshape(sizes), axes, [axis]) for axis in axes]
+        return found
+
+
+def _batches(measures: Sequence[Terms]) -> Iterator[list[Terms]]:
+    batch: list[Terms] = []
+    for measure in measures:
+        if batch and math.prod(len(m.results) for m in (*batch, measure)) > _MOST_PACKED:
+            yield batch
+            batch = []
+        batch.append(measure)
+    yield batch
 
 
 def can_list(scores: int, keep: int) -> bool:

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from fairroll.abilities.method import Condition
 from fairroll.abilities.prices import Prices
 from fairroll.dice.expression import Bound
+from fairroll.dice.odds import in_order
 from fairroll.distribution import Distribution
 
 Whole = NDArray[np.int64]
@@ -40,16 +41,22 @@ class Terms(NamedTuple):
 
     def distribution(self, chances: NDArray[Any]) -> Distribution:
         """From the chance of each sum."""
-        if self.results.dtype == bool:
-            return Distribution.exact(self.results, chances)
-        occurs = chances > 0
-        return Distribution(self.results[occurs], chances[occurs] / chances.sum())
+        build = Distribution.exact if self.results.dtype == bool else in_order
+        return build(self.results, chances)
 
 
 def terms(measures: Iterable[Measure], keep: int, scores: Whole) -> list[Terms]:
     """Work measures out for arrays of `keep` of these scores."""
     possible = tuple(scores.tolist())
     return [_terms(measure, keep, possible) for measure in measures]
+
+
+def packed(measures: Sequence[Terms]) -> tuple[Whole, list[int]]:
+    """One table whose sum has each measure's sum as a digit, and the base of each digit."""
+    table, sizes = 0 * measures[0].table, [len(measure.results) for measure in measures]
+    for measure, size in zip(measures, sizes, strict=True):
+        table = table * size + measure.table
+    return table, sizes
 
 
 @lru_cache(maxsize=128)

@@ -14,7 +14,7 @@ from fairroll.abilities.method import Condition, Deal, Method
 from fairroll.abilities.prices import PATHFINDER, Prices
 from fairroll.abilities.stepwise import Stepwise
 from fairroll.dice.effort import Effort, NoExactAnswer
-from fairroll.dice.odds import best_of
+from fairroll.dice.odds import best_of, in_order
 from fairroll.distribution import Distribution
 from fairroll.errors import FairRollError
 
@@ -88,29 +88,45 @@ def tally(method: Method, prices: Prices, wanted: Mapping[str, Measure]) -> dict
     effort.spend(
         len(wanted) * method.keep * _TERM * (len(arrays.scores) + float(np.ptp(arrays.scores)))
     )
-    asked = dict(zip(wanted, terms(wanted.values(), method.keep, arrays.scores), strict=True))
-    if plain and isinstance(arrays, Stepwise):
-        each = arrays.separately([*asked.values()], effort)
-        found = {n: asked[n].distribution(chances) for n, chances in zip(asked, each, strict=True)}
-        return found | {"accepted": _ALWAYS}
-
+    asked = terms(wanted.values(), method.keep, arrays.scores)
     tests = _tests(method.conditions, method, prices, arrays)
-    ranking = terms([measures.cost(prices)] * (method.arrays > 1), method.keep, arrays.scores)
-    found, accepted = {}, _ALWAYS
-    for names in [[*asked]] if isinstance(arrays, Listed) else [[name] for name in asked]:
-        columns, chances = arrays.joint([*tests, *(asked[n] for n in names), *ranking], effort)
-        if tests:
-            passed = _passing(tests, columns, chances)
-            if not passed.any():
-                raise _impossible(method)
-            accepted = Distribution.exact([0, 1], [(chances - passed).sum(), passed.sum()])
-            chances = passed / passed.sum()
-        if ranking:
-            chances = _favour_dearest(columns[-1], chances, method.arrays)
-        for name, column in zip(names, columns[len(tests) :], strict=False):
-            sums = np.bincount(column, chances, len(asked[name].results))
-            found[name] = asked[name].distribution(sums)
-    return found | {"accepted": accepted}
+    choosing = tests + terms(
+        [measures.cost(prices)] * (method.arrays > 1), method.keep, arrays.scores
+    )
+    accepted = _ALWAYS
+    if plain:
+        sums = arrays.separately(asked, effort)
+    elif isinstance(arrays, Listed):
+        chances, accepted = _chosen(method, tests, *arrays.joint(choosing, effort))
+        sums = replace(arrays, chances=chances).separately(asked, effort)
+    else:
+        sums = []
+        for measure in asked:
+            (*columns, last), chances = arrays.joint([*choosing, measure], effort)
+            chances, accepted = _chosen(method, tests, columns, chances)
+            sums.append(np.bincount(last, chances, len(measure.results)).astype(float))
+    return dict(zip(wanted, map(Terms.distribution, asked, sums), strict=True)) | {
+        "accepted": accepted
+    }
+
+
+def _chosen(
+    method: Method, tests: list[Terms], columns: list[Whole], chances: Chances
+) -> tuple[Chances, Distribution]:
+    """Each row's chance of being the player's, and whether an attempt is accepted.
+
+    There is a column for each test, and then the cost if the method compares arrays.
+    """
+    accepted = _ALWAYS
+    if tests:
+        passed = _passing(tests, columns, chances)
+        if not passed.any():
+            raise _impossible(method)
+        accepted = Distribution.exact([0, 1], [(chances - passed).sum(), passed.sum()])
+        chances = passed / passed.sum()
+    if method.arrays > 1:
+        chances = _favour_dearest(columns[-1], chances, method.arrays)
+    return chances, accepted
 
 
 def score_odds(method: Method) -> tuple[Distribution, float]:
@@ -128,7 +144,7 @@ def score_odds(method: Method) -> tuple[Distribution, float]:
             raise NoExactAnswer(str(method))
         if not passes:
             raise FairRollError(f"No roll passes the score test in '{method}'. Loosen it.")
-        roll = Distribution.exact(roll.values, roll.weights * allowed)
+        roll = in_order(roll.values, roll.weights * allowed)
     return best_of(roll, method.tries), passes
 
 
@@ -196,7 +212,7 @@ def _favour_dearest(cost: Whole, chances: Chances, arrays: int) -> Chances:
     Ties go to the first array, not to any kind of array, so within one cost nothing changes.
     """
     by_cost = np.bincount(cost, chances)
-    best = best_of(Distribution.exact(np.arange(len(by_cost)), by_cost), arrays)
+    best = best_of(in_order(np.arange(len(by_cost)), by_cost), arrays)
     factor = np.zeros(len(by_cost))
     factor[best.values] = best.weights / by_cost[best.values]
     return chances * factor.take(cost)

@@ -37,7 +37,7 @@ def block_size(method: Method) -> int:
 
 def modifiers(scores: Roll) -> Roll:
     """The total of an array's modifiers."""
-    return ((scores - 10) // 2).sum()
+    return (scores // 2).sum() - 5 * scores.shape[0]
 
 
 def attempt_array(method: Method, prices: Prices, roller: Roller) -> tuple[Roll, Event | None]:
@@ -155,7 +155,7 @@ def _meets(condition: Condition, scores: Roll, method: Method, prices: Prices) -
 def _cost(scores: Roll, method: Method, prices: Prices) -> Roll:
     table = prices.table
     costs = scores.map(table if _always_priced(method, prices) else lambda s: table.get(s, 0))
-    return costs.sum() + prices.offset
+    return costs.sum() + prices.offset if prices.offset else costs.sum()
 
 
 def _always_priced(method: Method, prices: Prices) -> bool:

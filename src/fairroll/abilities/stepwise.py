@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fairroll.abilities.measures import Chances, Terms, Whole
+from fairroll.abilities.measures import Chances, Terms, Whole, packed
 from fairroll.dice.effort import Effort
 from fairroll.dice.keeping import calling
 from fairroll.distribution import Distribution
@@ -52,25 +52,25 @@ class Stepwise:
         for step, turn in zip(self._steps(effort), turns, strict=True):
             back = turn.repeat(widths, axis=1)
             state = (step @ state).take(cells - back + spans * (back > room))
-        return np.split(state[-1], ends[:-1])
+        return [state[-1, end - size : end] for end, size in zip(ends, widths, strict=True)]
 
     def joint(self, measures: Sequence[Terms], effort: Effort) -> tuple[list[Whole], Chances]:
         """Each combination of the measures' sums that can occur, and its chance. Ask for few."""
         effort.spend(len(self.scores) * _CALL)
-        # A row is one number, whose digits are the places filled and each sum so far.
-        sizes = [self.keep + 1, *(len(measure.results) for measure in measures)]
-        if math.prod(sizes) >= 2**62:
+        # A row is one number, whose digits are each sum so far and the places filled.
+        table, sizes = packed(measures)
+        base = self.keep + 1
+        if math.prod(sizes) * base >= 2**62:
             effort.spend(math.inf)
-        digits = [m.table * math.prod(sizes[: n + 1]) for n, m in enumerate(measures)]
         rows = np.zeros(1, np.int64)
         chances: NDArray[Any] = np.ones(1)
-        for step, filled in zip(self._steps(effort), _filled(np.sum(digits, 0) + 1), strict=True):
-            before = rows % sizes[0]
-            effort.spend(int((sizes[0] - before).sum()) * _ROW)
+        for step, filled in zip(self._steps(effort), _filled(table * base + 1), strict=True):
+            before = rows % base
+            effort.spend(int((base - before).sum()) * _ROW)
             grown, reached = rows + filled[:, None] - filled[before], step[:, before] * chances
             rows, merged = np.unique(grown[reached > 0], return_inverse=True)
             chances = np.bincount(merged, reached[reached > 0])
-        return [*np.unravel_index(rows, sizes, order="F")[1:]], chances
+        return [*np.unravel_index(rows // base, sizes)], chances
 
     def _steps(self, effort: Effort) -> Chances:
         effort.spend(len(self.scores) * (self.keep + 1) * (self.rolled + 1) * _ROW)

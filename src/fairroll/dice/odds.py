@@ -2,8 +2,10 @@
 
 from collections import Counter
 from functools import lru_cache, reduce
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fairroll.dice.effort import Effort, NoExactAnswer
 from fairroll.dice.expression import Dice, Expression, Group, Number, Product, Sum, any_holds
@@ -36,6 +38,12 @@ def has_exact(expression: Expression) -> bool:
     return True
 
 
+def in_order(values: NDArray[Any], chances: NDArray[Any]) -> Distribution:
+    """`Distribution.exact` for values that already rise, without the cost of sorting them."""
+    occurs = chances > 0
+    return Distribution(values[occurs], chances[occurs] / chances.sum())
+
+
 def best_of(odds: Distribution, tries: int) -> Distribution:
     """The highest of several independent results."""
     if tries == 1:
@@ -44,13 +52,13 @@ def best_of(odds: Distribution, tries: int) -> Distribution:
     at_most = np.cumsum(odds.weights)
     with np.errstate(divide="ignore"):
         share = -np.expm1(tries * np.log1p(-odds.weights / at_most))
-    return Distribution.exact(odds.values, at_most**tries * share)
+    return in_order(odds.values, at_most**tries * share)
 
 
 def _odds(expression: Expression, effort: Effort) -> Distribution:
     match expression:
         case Number(value):
-            return Distribution.exact([value])
+            return in_order(np.array([value]), np.ones(1))
         case Dice():
             return _total(expression, [(_one_die(expression, effort), expression.count)], effort)
         case Group(members):
@@ -108,7 +116,7 @@ def _add(a: Distribution, b: Distribution, effort: Effort) -> Distribution:
     effort.spend(work)
     first, second = (np.bincount(odds.values - odds.values[0], odds.weights) for odds in (a, b))
     chances = np.convolve(first, second)
-    return Distribution.exact(np.arange(len(chances)) + a.values[0] + b.values[0], chances)
+    return in_order(np.arange(len(chances)) + a.values[0] + b.values[0], chances)
 
 
 def _pair_up(operation: np.ufunc, a: Distribution, b: Distribution, effort: Effort) -> Distribution:

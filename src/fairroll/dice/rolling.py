@@ -17,8 +17,10 @@ from fairroll.dice.expression import (
     dice_count,
 )
 from fairroll.distribution import Distribution
-from fairroll.sampling import BLOCK, Plan, Pool, Roll, Roller, stack
+from fairroll.sampling import Plan, Pool, Roll, Roller, stack
 
+# Twice the usual block: a roll is a few bytes a repetition, and each call has a fixed cost.
+_BLOCK = 50_000
 # Keeps a block's arrays to tens of megabytes, even at eight bytes a die.
 _DICE_IN_A_BLOCK = 2_000_000
 
@@ -31,7 +33,7 @@ def simulate(expression: Expression, plan: Plan) -> Distribution:
 
 def block_for(dice: int) -> int:
     """How many repetitions to work on at once, if each holds this many dice."""
-    return min(BLOCK, max(_DICE_IN_A_BLOCK // max(dice, 1), 1))
+    return min(_BLOCK, max(_DICE_IN_A_BLOCK // max(dice, 1), 1))
 
 
 def roll(expression: Expression, roller: Roller, shape: tuple[int, ...] = ()) -> Roll:
