@@ -5,8 +5,10 @@ Each peer's mean costs are checked against the exact ones, so that no row times 
 """
 
 import math
+import multiprocessing
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import icepool
@@ -20,7 +22,7 @@ from fairroll.dice.expression import Sum, dice_in
 from fairroll.sampling import Plan
 
 HISTORIES = 1_000_000
-PYPBE_HISTORIES = 50_000
+PYPBE_HISTORIES = 20_000
 STOCHROLL_BLOCK = 20_000
 
 PRICES = SYSTEMS["pf"]
@@ -41,43 +43,45 @@ class Rule(NamedTuple):
 
 
 def rows() -> list[Row]:
-    rules = [rule_of(method) for method in METHODS]
-    ours = cpu_seconds(lambda: [simulate(m, PRICES, Plan(HISTORIES, seed=1)) for m in METHODS], 2)
-    by_stochroll = checked(with_stochroll, rules, HISTORIES, repeats=2)
-    by_pypbe = checked(with_pypbe, rules, PYPBE_HISTORIES, repeats=1) * HISTORIES / PYPBE_HISTORIES
-    ours_exact = cpu_seconds(exact_from_cold, 5)
-    by_icepool = checked(with_icepool, rules, math.inf, repeats=5)
+    ours = by_stochroll = by_pypbe = 0.0
+    # Turn about, so that a busy spell slows every side alike.
+    for method in METHODS:
+        ours += cpu_seconds(partial(simulate, method, PRICES, Plan(HISTORIES, seed=1)))
+        by_stochroll += timed(with_stochroll, method, HISTORIES, repeats=3)
+        by_pypbe += timed(with_pypbe, method, PYPBE_HISTORIES, 1) * HISTORIES / PYPBE_HISTORIES
+    for method in METHODS:
+        timed(with_icepool, method, math.inf, repeats=1)
+    # Both sides remember their answers, so each timing gets a new process.
+    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+        times = pool.map(exact_seconds, [False, True] * 7, chunksize=1)
     case = f"38 algorithms, {HISTORIES:,} histories each"
     return [
         Row(case, "StochRoll", ours, by_stochroll, target=4),
         Row(f"{case} (peer: {PYPBE_HISTORIES:,}, scaled up)", "pypbe", ours, by_pypbe, target=25),
         Row(
-            "38 algorithms, exact (peer: costs alone)", "icepool", ours_exact, by_icepool, target=5
+            "38 algorithms, exact (peer: costs alone)",
+            "icepool",
+            min(times[::2]),
+            min(times[1::2]),
+            target=5,
         ),
     ]
 
 
-def checked(
-    peer: Callable[[Rule], float], rules: list[Rule], histories: float, repeats: int
-) -> float:
-    """The peer's time for all the rules, once its answers are known to be right."""
-    means: dict[Rule, float] = {}
-    seconds = cpu_seconds(lambda: means.update({rule: peer(rule) for rule in rules}), repeats)
-    for rule, method in zip(rules, METHODS, strict=True):
-        cost = exact(method, PRICES)["point_buy"]
-        if abs(means[rule] - cost.mean) > 6 * cost.sd / math.sqrt(histories) + 1e-9:
-            sys.exit(f"{peer.__name__} gives {means[rule]} for '{method}', not {cost.mean}.")
+def timed(peer: Callable[[Rule], float], method: Method, histories: float, repeats: int) -> float:
+    """The peer's time for a method, once its answer is known to be right."""
+    rule, means = rule_of(method), []
+    seconds = cpu_seconds(lambda: means.append(peer(rule)), repeats)
+    cost = exact(method, PRICES)["point_buy"]
+    if abs(means[0] - cost.mean) > 6 * cost.sd / math.sqrt(histories) + 1e-9:
+        sys.exit(f"{peer.__name__} gives {means[0]} for '{method}', not {cost.mean}.")
     return seconds
 
 
-def exact_from_cold() -> None:
-    for name, module in list(sys.modules.items()):
-        if name.startswith("fairroll."):
-            for function in vars(module).values():
-                if hasattr(function, "cache_clear"):
-                    function.cache_clear()
-    for method in METHODS:
-        exact(method, PRICES)
+def exact_seconds(by_icepool: bool) -> float:
+    if by_icepool:
+        return cpu_seconds(lambda: [with_icepool(rule_of(method)) for method in METHODS], 1)
+    return cpu_seconds(lambda: [exact(method, PRICES) for method in METHODS], 1)
 
 
 def rule_of(method: Method) -> Rule:
