@@ -21,7 +21,6 @@ html:
 sphinx:
   extra_extensions:
     - sphinx.ext.autodoc
-    - sphinx.ext.napoleon
     - fairroll.report.site.extension
   recursive_update: true
   config:
@@ -41,6 +40,11 @@ sphinx:
       options: {enableMenu: false}
     # Dice notation is full of quotes and dashes that must stay as typed.
     smartquotes: false
+    # Docstrings mark code as Markdown does, and say in words what each argument takes.
+    default_role: literal
+    autodoc_typehints: none
+    autodoc_member_order: bysource
+    autodoc_preserve_defaults: true
     bibtex_reference_style: author_year
     bibtex_default_style: plain
     nb_eval_name_regex: ".+"

@@ -5,7 +5,10 @@ parts:
     chapters:
       - file: three-d6
       - file: narrative-dice
+      - file: mechanics
   - caption: Appendices
     chapters:
+      - file: library
+      - file: api
       - file: glossary
       - file: bibliography

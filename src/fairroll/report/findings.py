@@ -12,6 +12,7 @@ CHAPTERS = {
     "party": "Ability scores",
     "normal": "3d6 and the normal curve",
     "narrative": "Narrative dice",
+    "mechanics": "Your own mechanic",
 }
 """Modules of `fairroll.report.chapters` that have a `findings()`, each with its heading."""
 

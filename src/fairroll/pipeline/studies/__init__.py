@@ -9,6 +9,7 @@ NAMES = (
     "search",
     "normal",
     "narrative",
+    "mechanics",
 )
 
 
