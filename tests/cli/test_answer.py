@@ -45,3 +45,15 @@ def test_histograms_stay_small_and_lose_nothing(series):
     assert max(map(len, drawing)) <= 80
     bins = Bins.fit(series, 30)
     assert [bins.chances(outcome).sum() for outcome in series] == pytest.approx([1] * len(series))
+
+
+def test_unevenly_spaced_outcomes_are_drawn_where_they_lie():
+    die = Distribution.exact([0, 2, 5])
+    bins = Bins.fit([die], 30)
+    assert bins.centres[bins.chances(die) > 0].tolist() == [0, 2, 5]
+
+
+def test_a_far_tail_is_labelled_as_one():
+    long_tail = Distribution.exact(range(200), [0.7**value for value in range(200)])
+    last = histogram(Chart("Total", {"": long_tail}), 80).splitlines()[-1]
+    assert last.split()[:2] == ["≥", "19"]

@@ -21,7 +21,7 @@ class Bins:
     low: float
     high: float
     step: float
-    """The distance between neighbouring outcomes."""
+    """The spacing of the outcomes, were none missing."""
     width: float
     """A round multiple of `step`."""
 
@@ -29,7 +29,8 @@ class Bins:
     def fit(cls, series: Collection[Distribution], most: int) -> "Bins":
         """The narrowest bins, `most` or so at most, that show all but the far tails."""
         values = np.unique(np.concatenate([outcome.values for outcome in series]))
-        step = float(np.diff(values).min()) if len(values) > 1 else 1.0
+        gaps = np.diff(values) if len(values) > 1 else np.array([1])
+        step = float(np.gcd.reduce(gaps) if gaps.dtype.kind == "i" else gaps.min())
         low, high = values[0].item(), values[-1].item()
         if (high - low) / step >= most:
             low = min(outcome.quantile(_TAIL) for outcome in series)

@@ -36,7 +36,9 @@ def provenance(answer: Answer) -> str:
     if answer.plan is None:
         return "Worked out exactly."
     rolls = f"{answer.plan.samples:,} roll{'s' * (answer.plan.samples != 1)}"
-    return f"Simulated: {rolls}, seed {answer.plan.seed}."
+    drawn = (outcome for chart in answer.charts for outcome in chart.series.values())
+    how = "Simulated" if all(outcome.samples for outcome in drawn) else "Partly simulated"
+    return f"{how}: {rolls}, seed {answer.plan.seed}."
 
 
 def _notes(answer: Answer) -> list[str]:
@@ -58,16 +60,22 @@ def _terminal(answer: Answer) -> list[str]:
 
 
 def _fitted(table: Table, width: int) -> str:
-    """The table, with its longest column wrapped if it would not fit the terminal."""
+    """The table, with its longest columns wrapped if it would not fit the terminal."""
     whole = _tabulate(table, shown, "simple")
-    excess = max(map(len, whole.splitlines())) - width
-    if excess <= 0 or not table.rows:
+    rule = whole.splitlines()[1]
+    if len(rule) <= width:
         return whole
-    lengths = [max(len(shown(cell)) for cell in column) for column in zip(*table.rows, strict=True)]
-    room = max(max(lengths) - excess, _NARROWEST_COLUMN)
-    return _tabulate(
-        table, lambda cell: textwrap.fill(shown(cell), room, subsequent_indent="  "), "simple"
-    )
+    columns = [len(dashes) for dashes in rule.split()]
+    spare = width - (len(rule) - sum(columns))
+    rooms = range(max(columns), _NARROWEST_COLUMN, -1)
+    room = next((r for r in rooms if sum(min(c, r) for c in columns) <= spare), _NARROWEST_COLUMN)
+
+    def wrapped(cell: str) -> str:
+        if _NUMERIC.fullmatch(cell):
+            return shown(cell)
+        return textwrap.fill(shown(cell), room, subsequent_indent="  ")
+
+    return _tabulate(table, wrapped, "simple")
 
 
 def _markdown(answer: Answer, plot: Path | None) -> list[str]:

@@ -37,15 +37,19 @@ def _bars(chart: Chart, width: int) -> list[str]:
 
 def _rows(outcome: Distribution) -> list[tuple[str, float, float]]:
     """For each group of outcomes: its label, its chance, and the chance of it or more."""
-    group = np.arange(len(outcome.values))
+    group = own = np.arange(len(outcome.values))
     if len(group) > _MOST_ROWS:
         bins = Bins.fit([outcome], _MOST_ROWS)
-        group = np.clip(bins.index(outcome.values), 0, bins.count - 1)
+        own = bins.index(outcome.values)
+        # The far tails join the first and last rows.
+        group = np.clip(own, 0, bins.count - 1)
     rows = []
     for index in np.unique(group):
-        values = outcome.values[group == index]
+        values, places = outcome.values[group == index], own[group == index]
         low, high = values[0].item(), values[-1].item()
         label = number(low) if low == high else f"{number(low)} to {number(high)}"
+        if (places[0] < index) != (places[-1] > index):
+            label = shown(f"≤ {number(high)}" if places[0] < index else f"≥ {number(low)}")
         chance = float(outcome.probabilities[group == index].sum())
         rows.append((label, chance, outcome.at_least(low)))
     return rows

@@ -12,6 +12,12 @@ from fairroll.errors import FairRollError, did_you_mean
 
 # In the order that help lists them. Only the command that runs is imported.
 COMMANDS: dict[str, str] = {
+    "method": "fairroll.cli.methods:method",
+    "compare": "fairroll.cli.methods:compare",
+    "fair": "fairroll.cli.fair:fair",
+    "rank": "fairroll.cli.luck:rank",
+    "party": "fairroll.cli.luck:party",
+    "dice": "fairroll.cli.dice:dice",
     "snakes": "fairroll.cli.snakes:snakes",
     "narrative": "fairroll.cli.narrative:narrative",
     "init": "fairroll.cli.report:init",

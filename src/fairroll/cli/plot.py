@@ -52,7 +52,7 @@ def _draw(panel: Axes, chart: Chart) -> None:
     for index, place in enumerate(chart.marks.values()):
         dashes = _MARK_DASHES[index % len(_MARK_DASHES)]
         drawn.append(panel.axvline(place, color=style.TARGET, linestyle=dashes, linewidth=2))
-    per_bin = "" if np.isclose(bins.width, bins.step) else f" per {number(bins.width)}"
+    per_bin = "" if np.isclose(bins.width, bins.step) else f" per {bins.width:,.6g}"
     panel.set(xlabel=_wrapped(chart.axis), ylabel=f"Chance{per_bin} (%)", ylim=(0, None))
     whole = float(bins.step).is_integer()
     panel.xaxis.set_major_locator(MaxNLocator(9, integer=whole, min_n_ticks=1, steps=[1, 2, 5, 10]))

@@ -30,17 +30,15 @@ class Simulation:
     """What `--simulate` and `--seed` ask for."""
 
     rolls: int | None
-    seed: int | None
+    seed: int
 
     @property
     def asked(self) -> bool:
         return self.rolls is not None
 
     def plan(self, rolls: int = DEFAULT_ROLLS) -> Plan:
-        """The run that was asked for, or else one of `rolls`. Make it once: it may draw a seed."""
-        # Every answer shows its seed, so a run that was given none can still be repeated.
-        seed = secrets.randbelow(1_000_000) if self.seed is None else self.seed
-        return Plan(self.rolls or rolls, seed, progress=sys.stderr.isatty())
+        """The run that was asked for, or else one of `rolls`."""
+        return Plan(self.rolls or rolls, self.seed, progress=sys.stderr.isatty())
 
 
 def query(ask: Callable[..., Answer]) -> click.Command:
@@ -52,7 +50,9 @@ def query(ask: Callable[..., Answer]) -> click.Command:
     def run(
         form: str, plot: Path | None, simulate: int | None, seed: int | None, **own: Any
     ) -> None:
-        answer = ask(simulation=Simulation(simulate, seed), **own)
+        # Every simulated answer shows its seed, so a run that was given none can be repeated.
+        chosen = secrets.randbelow(1_000_000) if seed is None else seed
+        answer = ask(simulation=Simulation(simulate, chosen), **own)
         if plot is not None:
             from fairroll.cli.plot import save_plot
 
