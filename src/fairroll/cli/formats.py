@@ -47,7 +47,7 @@ def _notes(answer: Answer) -> list[str]:
 
 
 def _terminal(answer: Answer) -> list[str]:
-    width = max(_NARROWEST, min(shutil.get_terminal_size((_WIDEST, 0)).columns, _WIDEST))
+    width = max(_NARROWEST, min(shutil.get_terminal_size().columns, _WIDEST))
 
     def paragraphs(*sentences: str) -> str:
         lines = (textwrap.fill(shown(s), width, break_on_hyphens=False) for s in sentences)
