@@ -4,6 +4,8 @@ parts:
   - caption: More dice
     chapters:
       - file: three-d6
+      - file: snakes-and-ladders
+      - file: snakes-boards
       - file: narrative-dice
       - file: mechanics
   - caption: Appendices

@@ -27,5 +27,9 @@ methods:
 pools:
 #  sniper's shot: 3y 1g 2b 1r 2p + 1 advantage
 
+# Your own Snakes and Ladders boards, each a file of `from,to` rows or the jumps themselves.
+boards:
+#  attic: 4:16, 12:33, 35:9, 97:65
+
 # Where the book will be published, for permalinks and social previews.
 site_url:

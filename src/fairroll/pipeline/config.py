@@ -33,6 +33,17 @@ def _text(value: object) -> object:
     return str(value).strip() if isinstance(value, str | int | float) else value
 
 
+def _pairs(jumps: object) -> object:
+    """Jumps that YAML has read as a mapping or a list, as text again."""
+    if isinstance(jumps, dict):
+        # With no space after its colon, `4:16` is a key that has no value.
+        jumps = [f"{start}:{end}" if end else start for start, end in jumps.items()]
+    if isinstance(jumps, list):
+        lines = (":".join(map(str, j)) if isinstance(j, list) else _pairs(j) for j in jumps)
+        return "\n".join(map(str, lines))
+    return jumps
+
+
 def _name(name: str) -> str:
     if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
         raise ValueError(f"give it a name of 1 to {LONGEST_NAME} characters on one line")
@@ -58,6 +69,23 @@ class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
+class BoardSettings(Settings):
+    """A Snakes and Ladders board of the user's, and the rules that it is played by."""
+
+    jumps: Annotated[Text, BeforeValidator(_pairs)]
+    goal: Whole = 100
+    finish: Annotated[Text, AfterValidator(str.lower)] | None = None
+    players: Whole = 2
+    die: Annotated[Whole, BeforeValidator(lambda die: str(die).lstrip("dD"))] = 6
+    roll_again: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _jumps_alone(cls, given: object) -> object:
+        with_rules = isinstance(given, dict) and not all(str(key)[:1].isdigit() for key in given)
+        return given if with_rules else {"jumps": given}
+
+
 class Config(Settings):
     """Every setting. `docs/config.md` describes them."""
 
@@ -71,6 +99,7 @@ class Config(Settings):
     system: Text = "pf"
     prices: dict[Name, Any] = {}
     methods: dict[Name, Text] = {}
+    boards: dict[Name, BoardSettings] = {}
     pools: dict[Name, Text] = {}
     site_url: Annotated[Text, AfterValidator(_address)] | None = None
 

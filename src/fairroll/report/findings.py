@@ -11,6 +11,8 @@ CHAPTERS = {
     "house_rules": "Ability scores",
     "party": "Ability scores",
     "normal": "3d6 and the normal curve",
+    "snakes": "Snakes and Ladders",
+    "snakes_rules": "Snakes and Ladders",
     "narrative": "Narrative dice",
     "mechanics": "Your own mechanic",
 }

@@ -8,6 +8,7 @@ NAMES = (
     "abilities",
     "search",
     "normal",
+    "snakes",
     "narrative",
     "mechanics",
 )

@@ -1,0 +1,198 @@
+"""What jumps, boards and finishing rules do to the length of Snakes and Ladders."""
+
+from functools import partial
+
+import pandas as pd
+
+from fairroll.distribution import Distribution
+from fairroll.pipeline.jobs import Key
+from fairroll.pipeline.studies.snakes import ADDED_RISE
+from fairroll.report import draw, style
+from fairroll.report.chapters.snakes_board import NAMES, board_chart, game
+from fairroll.report.exhibits import Chart, Finding, Format, Table
+from fairroll.report.quote import claim, counted, listed, number, percent, signed
+from fairroll.report.results import load
+from fairroll.snakes.boards import FINISHES
+from fairroll.text import markdown, slug
+
+MILTON = "milton-bradley"
+
+
+def solo(board: str, rules: str | None = None) -> Distribution:
+    """The turns that one player takes, by default under the board's own rules."""
+    return load("snakes").exact(board, rules or game(board).board.finish, "solo_turns")
+
+
+def extra_turns(board: str, change: str) -> dict[int, float]:
+    """What each change of one kind, such as `without`, adds to a solo game, by its first square."""
+    usual = solo(board).mean
+    return {
+        int(key.variant.split()[1].split("-")[0]): turns.mean - usual
+        for key, turns in load("snakes").stored.exact.items()
+        if key.subject == board and key.variant.split()[0] == change
+    }
+
+
+def worst_ladder() -> tuple[int, int, float]:
+    """The foot and top of the added ladder that slows Milton Bradley's game most, and its cost."""
+    foot, cost = max(extra_turns(MILTON, "with").items(), key=lambda item: item[1])
+    return foot, foot + ADDED_RISE, cost
+
+
+def added_ladders() -> Chart:
+    """Turns left from each square, and what a short ladder there does."""
+    board, usual = game(MILTON).board, solo(MILTON).mean
+    left = pd.Series({0: 0.0} | extra_turns(MILTON, "from")) + usual
+    added = pd.Series(extra_turns(MILTON, "with"))
+    figure, (above, below) = style.new_figure(5.6, rows=2, sharex=True)
+    above.bar(added.index, added, 0.9, color=style.LADDER)
+    above.axhline(0, color=style.EXACT, linewidth=0.8)
+    above.set(
+        title=f"Add a ladder that climbs {ADDED_RISE} squares", ylabel="Turns added to a game"
+    )
+    foot, top, cost = worst_ladder()
+    above.annotate(f"{foot} to {top}", (foot - 1.5, cost), ha="right", va="top")
+    below.plot(left, "o", color=style.EXACT, markersize=3)
+    below.plot(left[[foot, top]], "o-", color=style.LADDER, markersize=6)
+    for square, shift in ((foot, (0, -14)), (top, (0, 7))):
+        place = square, left[square]
+        below.annotate(str(square), place, shift, textcoords="offset points", ha="center")
+    below.set(title="How far is it really?", xlabel="Square", ylabel="Turns left", ylim=(0, None))
+    below.set_xlim(-1, board.goal + 1)
+    slower = f"{(added > 0).sum()} of {len(added)} short ladders"
+    return Chart(
+        "snakes-added-ladders",
+        figure,
+        f"Added one at a time to the Milton Bradley board, {slower} make the game longer. They "
+        "lead to a square with more turns left than the one they start from. Exact.",
+        f"Above, a bar for each ladder: {slower} add turns, most of all {foot} to {top}, with "
+        f"{number(cost, 1)}. Below, turns left fall unevenly from {number(usual)} at the start, "
+        f"and jump from {number(left[foot])} on square {foot} to {number(left[top])} on {top}.",
+        pd.DataFrame({"turns_added": added, "turns_left": left})
+        .rename_axis("square")
+        .reset_index(),
+    )
+
+
+def worth(name: str) -> Chart:
+    """What each snake and ladder of a board is worth."""
+    jumps = game(name).board.jumps
+    rows = [(start, jumps[start], saved) for start, saved in extra_turns(name, "without").items()]
+    data = pd.DataFrame(rows, columns=["from", "to", "turns_saved"])
+    data = data.round(9).sort_values(["turns_saved", "from"], ascending=False)
+    ladder = (data["to"] > data["from"]).to_numpy()
+    names = [
+        f"{'Ladder' if end > start else 'Snake'} {start} to {end}"
+        for start, end in zip(data["from"], data["to"], strict=True)
+    ]
+    figure, (ax,) = style.new_figure(1.1 + 0.21 * len(data))
+    colours = [style.LADDER if up else style.SNAKE for up in ladder]
+    bars = ax.barh(range(len(data)), data["turns_saved"], 0.7, color=colours)
+    values = [signed(saved, 2) for saved in data["turns_saved"]]
+    ax.bar_label(bars, values, padding=3, fontsize=9)
+    ax.axvline(0, color=style.EXACT, linewidth=0.8)
+    draw.name_rows(ax, names)
+    ax.use_sticky_edges = False
+    ax.margins(x=0.18)
+    ax.set_xlabel("Turns saved in a game played alone")
+    if name in NAMES:
+        ax.set_title(NAMES[name])
+    span = f"{values[0]} turns for the {names[0].lower()}"
+    if len(data) > 1:
+        span = f"from {span} to {values[-1]} for the {names[-1].lower()}"
+    part = f" {len(data)} of its {len(jumps)} jumps are shown." * (len(data) < len(jumps))
+    return Chart(
+        f"snakes-worth-{slug(name)}",
+        figure,
+        f"On the {NAMES.get(name, name)} board, the saving is {span}.{part} Exact.",
+        f"A bar for each jump, in order of the turns it saves: {span}.",
+        data,
+    )
+
+
+def finishes() -> Chart:
+    """The built-in boards under each finishing rule."""
+    figure, axes = style.new_figure(6, rows=len(NAMES), sharex=True)
+    turns = range(0, 251)
+    data = pd.DataFrame({"turns": turns})
+    for ax, (board, title) in zip(axes, NAMES.items(), strict=True):
+        for index, finish in enumerate(FINISHES):
+            data[column := f"{board}, {finish}"] = 1 - solo(board, finish).cdf(turns)
+            marks = style.series(index)
+            marks.update(markevery=(8 * index, 24), label=finish.capitalize())
+            ax.plot(turns, 100 * data[column], **marks)
+        ax.set(title=title, xlim=(0, turns[-1]), ylim=(0, 104))
+    axes[-1].set_xlabel("Turns played")
+    figure.supylabel("Chance that a lone player is still playing (%)", fontsize="medium")
+    draw.legend(figure)
+    spread = {board: solo(board, "bounce").mean - solo(board, "overshoot").mean for board in NAMES}
+    caption = "The finishing rule matters far more on Carter's board than on the other two. Exact."
+    claim(spread.pop("carter") > 5 * max(spread.values()), caption)
+    return Chart(
+        "snakes-finishes",
+        figure,
+        caption,
+        "Falling curves for three boards and three rules. They almost coincide except on Carter's "
+        "board, where the median game takes "
+        + listed(f"{solo('carter', finish).median} turns under {finish}" for finish in FINISHES),
+        data,
+    )
+
+
+def comparison() -> Table:
+    """Every board under every finishing rule."""
+    study, rows = load("snakes"), []
+    for board in study.jobs:
+        for finish in FINISHES:
+            if Key(board, finish, "solo_turns") in study.stored.exact:
+                turns, players = solo(board, finish), game(board).players
+                first = study.exact(board, finish, "first_wins").mean
+                name = NAMES.get(board, board) + f" ({counted(players, 'player')})" * (players != 2)
+                tail = turns.quantile(0.95)
+                rows.append((name, finish, turns.mean, turns.sd, turns.median, tail, first))
+    columns = ["Board", "Finish", "Mean", "SD", "Median", "95%", "First seat wins"]
+    tenths = partial(number, places=1)
+    writers: tuple[Format, ...] = (tenths, tenths, number, number, percent)
+    return Table(
+        "snakes-boards",
+        "Turns for one player alone, and the first seat's chance in a race of two unless stated. "
+        "Exact.",
+        pd.DataFrame(rows, columns=columns),
+        dict(zip(columns[2:], writers, strict=True)),
+    )
+
+
+def own_boards() -> list[Chart | str]:
+    """The boards of the config, each with its rules in words."""
+    exhibits: list[Chart | str] = []
+    for name in load("snakes").jobs:
+        if name not in NAMES:
+            mean = f"Alone, a player takes {number(solo(name).mean, 1)} turns on average."
+            exhibits += [f"**{markdown(name)}**: {game(name).reading} {mean}", board_chart(name)]
+            if extra_turns(name, "without"):
+                exhibits.append(worth(name))
+    return exhibits
+
+
+def findings() -> list[Finding]:
+    """This chapter's headline results."""
+    foot, top, cost = worst_ladder()
+    short, long = (solo("carter", finish).mean for finish in ("overshoot", "bounce"))
+    return [
+        Finding(
+            "snakes-slow-ladder",
+            f"A ladder can slow you down: one from {foot} to {top} adds {number(cost, 1)} turns to "
+            "a solo game of Milton Bradley's Chutes and Ladders.",
+            cost,
+            f"{number(cost, 1)} turns",
+            "fig-snakes-added-ladders",
+        ),
+        Finding(
+            "snakes-bounce",
+            f"Bouncing back off the last square stretches a solo game on Carter's Snakes and "
+            f"Ladders board from {number(short)} turns to {number(long)}.",
+            long,
+            f"{number(long)} turns",
+            "tab-snakes-boards",
+        ),
+    ]
