@@ -139,7 +139,10 @@ class Pool(Simulated):
         return self.drop_lowest().sum() if len(self._ranks) > 1 else self.first() * 0
 
     def reroll_once(self, values: Faces) -> Pool:
-        """Roll again each die that shows one of `values`, and keep the new face whatever it is."""
+        """Roll again each die that shows one of `values`, and keep the new face whatever it is.
+
+        The new roll is a plain one, whatever was rerolled before.
+        """
         return self._rerolled(rerolls.once, values)
 
     def reroll_always(self, values: Faces) -> Pool:

@@ -4,12 +4,13 @@ import os
 import pickle
 import signal
 import sys
+import time
 import traceback
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from fairroll.errors import FairRollError
 
@@ -18,6 +19,9 @@ if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
 Result = TypeVar("Result")
+
+# Seconds. Waking the parent for every result would take time from the workers.
+_SEND_EVERY = 0.02
 
 
 def all_cores() -> int:
@@ -59,17 +63,9 @@ def _forked(
                 warnings.simplefilter("ignore", DeprecationWarning)
                 worker.start()
                 workers.append(worker)
+        streams = [_received(inbox) for inbox in inboxes]
         for index in range(len(numbers)):
-            try:
-                result, error = inboxes[index % cores].recv()
-            except (EOFError, OSError):
-                raise FairRollError(
-                    "A worker stopped without an answer, perhaps for lack of memory. Try fewer "
-                    "cores or a smaller block."
-                ) from None
-            if error is not None:
-                raise error
-            yield result
+            yield next(streams[index % cores])
     finally:
         for worker in workers:
             worker.kill()
@@ -77,6 +73,20 @@ def _forked(
             worker.join()
         for inbox in inboxes:
             inbox.close()
+
+
+def _received(inbox: "Connection") -> Iterator[Any]:
+    while True:
+        try:
+            results, error = inbox.recv()
+        except (EOFError, OSError):
+            raise FairRollError(
+                "A worker stopped without an answer, perhaps for lack of memory. Try fewer cores "
+                "or a smaller block."
+            ) from None
+        yield from results
+        if error is not None:
+            raise error
 
 
 @contextmanager
@@ -95,11 +105,15 @@ def _work(
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # if the parent is killed, sending ends us
     for inbox in inboxes:
         inbox.close()
+    results, sent = [], time.monotonic()
     try:
         for number in numbers:
-            outbox.send((job(number), None))
+            results.append(job(number))
+            if number == numbers[-1] or time.monotonic() - sent > _SEND_EVERY:
+                outbox.send((results, None))
+                results, sent = [], time.monotonic()
     except Exception as error:
-        outbox.send((None, _portable(error)))
+        outbox.send((results, _portable(error)))
 
 
 def _portable(error: Exception) -> Exception:
