@@ -88,7 +88,7 @@ def test_rows_know_their_lines():
         ("7;1.000", "line 1 .* decimal or thousands"),
         ("7,-4\nscore,cost\n14,5", "line 1 .* above the header"),
         ("Scores 3-18\n7,-4\n14,5", "line 1 .* a note or a row"),
-        ("score,cost,score,cost\n7,-4,14,5", "line 1 .* twice"),
+        ("score,cost,score,cost\n7,-4,14,5", "line 1 .* unclear header"),
         ('7,-4,"\n14,5,"', "line 1 opens a quote"),
         ("cost,score\n7:4", "line 2 .* reverses"),
         ("score,cost\n", "no rows"),

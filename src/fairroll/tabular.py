@@ -218,12 +218,14 @@ def _header(record: _Record, columns: Columns) -> _Header | None:
     if len(filled) == 2 and not (record.numbers or record.comment or record.spaced):
         first = first or [i for i in filled if second and i not in second]
         second = second or [i for i in filled if first and i not in first]
-    if not first or not second or first == second or (record.comment and len(filled) > 2):
+    if not first or not second or (record.comment and len(filled) > 2):
         return None
-    if cells is record.cells and record.spaced and abs(first[0] - second[0]) > 1:
+    one_each = len(first) == len(second) == 1
+    sentence = cells is record.cells and record.spaced and len(cells) > 2
+    if first == second[:1] or (sentence and not (one_each and abs(first[0] - second[0]) == 1)):
         return None  # a title, such as "Cost of each score"
-    if len(first) > 1 or len(second) > 1:
-        raise record.error(f"names a column twice. Keep one pair of '{_usual(columns)}' columns.")
+    if not one_each:
+        raise record.error(f"is an unclear header. Name just two columns, '{_usual(columns)}'.")
     return _Header(first[0], second[0], len(cells))
 
 

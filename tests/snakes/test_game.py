@@ -36,12 +36,18 @@ def test_a_file_gives_the_same_game_as_its_built_in_twin(board_file):
         ("5,-1", "from 5 to -1 is off the board"),
         ("0,9", "from 0 to 9 is off the board"),
         ("100,3", "from 100 to 3 leaves from the goal"),
+        ("kind,top,bottom\nladder,16,4", "line 1 .* unclear header"),
+        ("snake head,snake tail,ladder foot,ladder top\n21,3,4,16", "line 1 .* unclear header"),
         ("7,7", "from 7 to 7 goes nowhere"),
     ],
 )
 def test_a_bad_jump_is_named(board_file, text, message):
     with pytest.raises(FairRollError, match=message):
         load_board(board_file(text))
+
+
+def test_a_title_is_no_header(board_file):
+    assert load_board(board_file("Top to bottom\n21,3")).jumps == {21: 3}
 
 
 def test_pairs_need_no_file():

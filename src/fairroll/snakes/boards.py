@@ -17,9 +17,11 @@ FINISHES = {
     "exact": "a roll that would pass the goal is lost",
     "bounce": "a roll that passes the goal counts back from it",
 }
+# A ladder starts at its bottom and a snake at its top: such a header is refused as unclear.
+_EITHER_END = ("top", "bottom", "foot", "base", "high", "low")
 _COLUMNS = (
-    ("from", "start", "head", "source", "origin", "src", "begin", "entry"),
-    ("to", "end", "tail", "destination", "dest", "dst", "target", "finish", "exit"),
+    ("from", "start", "head", "source", "origin", "src", "begin", "entry", *_EITHER_END),
+    ("to", "end", "tail", "destination", "dest", "dst", "target", "finish", "exit", *_EITHER_END),
 )
 
 

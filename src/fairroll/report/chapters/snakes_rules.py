@@ -100,7 +100,7 @@ def worth(name: str) -> Chart:
     span = f"{values[0]} turns for the {names[0].lower()}"
     if len(data) > 1:
         span = f"from {span} to {values[-1]} for the {names[-1].lower()}"
-    part = f" {len(data)} of its {len(jumps)} jumps are shown." * (len(data) < len(jumps))
+    part = f" Shown: {len(data)} of its {len(jumps)} jumps." * (len(data) < len(jumps))
     return Chart(
         f"snakes-worth-{slug(name)}",
         figure,
