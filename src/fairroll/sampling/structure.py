@@ -43,7 +43,7 @@ class Simulated:
             if data.dtype.kind == "i":
                 reserve(data.size * INT64.itemsize)
                 data = data.astype(INT64, copy=False)
-            self._shown = np.moveaxis(data, -1, 0)
+            self._shown = data.transpose(-1, *range(data.ndim - 1))  # np.moveaxis is slower
             self._shown.flags.writeable = False
         return self._shown
 
@@ -199,7 +199,7 @@ def stored(values: ArrayLike) -> Array:
     data = np.asarray(values)
     if not data.ndim or not len(data):
         raise FairRollError("values needs a first axis with an entry for each repetition.")
-    return np.moveaxis(data, 0, -1).copy()
+    return data.transpose(*range(1, data.ndim), 0).copy()
 
 
 def selected(data: Array, indices: ArrayLike | slice, position: int) -> Array:
