@@ -1,6 +1,6 @@
 """Strong's 38 algorithms: simulated beside StochRoll and pypbe, and exact beside icepool.
 
-The peers work out less than we do: cost and median, or cost alone, against our eleven statistics.
+Fair Rolls and StochRoll count the study's ten statistics; icepool works out the cost alone.
 Each peer's mean costs are checked against the exact ones, so that no row times a wrong answer.
 """
 
@@ -95,7 +95,7 @@ def with_stochroll(rule: Rule) -> float:
     """Its fastest spelling: small blocks, a smaller die for rerolls, and `drop_lowest_sum`."""
     roller = stochroll.Roller(repetitions=STOCHROLL_BLOCK, seed=1)
     histories, lowest = np.arange(STOCHROLL_BLOCK), 6 * COSTS.min()
-    costs, medians = np.zeros(256), np.zeros(37)
+    counts = np.zeros((10, 256))
     for _ in range(HISTORIES // STOCHROLL_BLOCK):
         pool = roller.pool(rule.dice, d=rule.sides - rule.reroll, shape=(rule.arrays, rule.scores))
         if rule.kept == rule.dice - 1:
@@ -106,9 +106,11 @@ def with_stochroll(rule: Rule) -> float:
         scores = np.sort(scores, axis=-1)[..., -6:]
         cost = np.einsum("hai->ha", COSTS.take(scores))
         best = (histories, cost.argmax(axis=1)) if rule.arrays > 1 else (slice(None), 0)
-        costs += np.bincount(cost[best] - lowest, minlength=len(costs))
-        medians += np.bincount((scores[..., 2] + scores[..., 3])[best], minlength=len(medians))
-    return float(costs @ np.arange(len(costs)) / HISTORIES + lowest)
+        ranks = np.ascontiguousarray(scores[best].T)
+        sums = (cost[best] - lowest, ranks[2] + ranks[3], ranks.sum(0), (ranks >> 1).sum(0))
+        for count, statistic in zip(counts, (*sums, *ranks), strict=True):
+            count += np.bincount(statistic, minlength=len(count))
+    return float(counts[0] @ np.arange(256) / HISTORIES + lowest)
 
 
 def with_pypbe(rule: Rule) -> float:

@@ -19,7 +19,7 @@ class Character(NamedTuple):
     """An array in each repetition."""
 
     scores: Roll
-    """Lowest first."""
+    """Lowest first, once `roll_character` has chosen it."""
     cost: Roll
     accepted: Event | None
     """Whether the first attempt met the array's conditions; `None` if there are none."""
@@ -27,7 +27,11 @@ class Character(NamedTuple):
 
 def roll_character(method: Method, prices: Prices, roller: Roller) -> Character:
     """Follow the whole method once in each repetition."""
-    return _dearest(_accepted_array(method, prices, roller) for _ in range(method.arrays))
+    best = _dearest(_accepted_array(method, prices, roller) for _ in range(method.arrays))
+    # Dropping scores sorts them. Otherwise only the array that is kept needs sorting.
+    if method.keep < method.rolled:
+        return best
+    return best._replace(scores=best.scores.as_pool().sorted().dice())
 
 
 def block_size(method: Method) -> int:
@@ -41,7 +45,7 @@ def modifiers(scores: Roll) -> Roll:
 
 
 def attempt_array(method: Method, prices: Prices, roller: Roller) -> tuple[Roll, Event | None]:
-    """One array, lowest score first, and whether it meets the conditions."""
+    """One array, and whether it meets the conditions."""
     scores = _array(method, prices, roller)
     tests = {c: _meets(c, scores, method, prices) for c in method.conditions}
     if not _always_priced(method, prices):
@@ -97,17 +101,17 @@ def _array(method: Method, prices: Prices, roller: Roller) -> Roll:
             return reduce(operator.add, (kept.select(slice(n, None, 3)) for n in range(3)))
         case Deal.CARDS:
             cards = roller.deal(12, deck=[*range(4, 10)] * 2).dice()
-            return _sorted(cards.select(slice(0, None, 2)) + cards.select(slice(1, None, 2)))
+            return cards.select(slice(0, None, 2)) + cards.select(slice(1, None, 2))
         case Deal.MATRIX:
             grid = roller.pool(4, d=6, shape=ABILITIES**2).drop_lowest().sum()
             _check_priced(grid, method, prices)
             lines = (grid.select(cells) for cells in _lines())
             best = _dearest(Character(line, _cost(line, method, prices), None) for line in lines)
-            return _sorted(best.scores)
+            return best.scores
     scores = _scores(method.roll, method, roller)
     for _ in range(method.tries - 1):
         scores = scores.clip(low=_scores(method.roll, method, roller))
-    return scores.as_pool().keep_highest(method.keep).dice()
+    return scores.as_pool().drop_lowest(method.rolled - method.keep).dice()
 
 
 def _scores(roll: Expression, method: Method, roller: Roller) -> Roll:
@@ -122,10 +126,6 @@ def _scores(roll: Expression, method: Method, roller: Roller) -> Roll:
 def _lines() -> Iterator[np.ndarray]:
     cells = np.arange(ABILITIES**2).reshape(ABILITIES, ABILITIES)
     yield from (*cells, *cells.T, cells.diagonal(), np.fliplr(cells).diagonal())
-
-
-def _sorted(scores: Roll) -> Roll:
-    return scores.as_pool().sorted().dice()
 
 
 def _dearest(characters: Iterable[Character]) -> Character:

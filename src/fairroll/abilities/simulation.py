@@ -27,6 +27,8 @@ MOST_DICE = 5_000_000_000
 """A longer rule may use this many dice in the whole run."""
 _TRIAL_DICE = 50_000_000
 _TRIAL_PASSES = 30
+_LARGEST_BASE = 32
+_RANKS = "ranks from "
 
 
 def simulate(
@@ -37,9 +39,16 @@ def simulate(
     `accepted` counts each character's first attempt only, so that its samples are independent.
     """
     check_workable(method, prices, plan.samples)
-    return run(
+    counted = run(
         method, plan, lambda r: _statistics(roll_character(method, prices, r), prices, extras)
     )
+    found: dict[str, Distribution] = {}
+    for name, counts in counted.items():
+        if name.startswith(_RANKS):
+            found |= _unpack_ranks(counts, int(name.removeprefix(_RANKS)), method.keep, prices)
+        else:
+            found[name] = counts.map(lambda twice: twice / 2) if name == "median_score" else counts
+    return found
 
 
 def run(method: Method, plan: Plan, model: Callable[[Roller], Results]) -> dict[str, Distribution]:
@@ -47,12 +56,8 @@ def run(method: Method, plan: Plan, model: Callable[[Roller], Results]) -> dict[
     return plan.run(model, str(method), block_size(method))
 
 
-def median(scores: Roll) -> Roll:
-    """The median of arrays that are sorted."""
-    return _twice_median(scores) / 2
-
-
-def _twice_median(scores: Roll) -> Roll:
+def twice_median(scores: Roll) -> Roll:
+    """Twice the median of sorted arrays: a whole number, and so quick to count."""
     (keep,) = scores.shape
     return scores.select((keep - 1) // 2) + scores.select(keep // 2)
 
@@ -60,14 +65,16 @@ def _twice_median(scores: Roll) -> Roll:
 def _statistics(character: Character, prices: Prices, extras: bool) -> Results:
     scores, cost, accepted = character
     (keep,) = scores.shape
-    twice = _twice_median(scores).distribution()
     results: dict[str, Roll | Event | Distribution] = {
         "point_buy": cost,
-        "median_score": Distribution(twice.values / 2, twice.weights, twice.samples),
+        "median_score": twice_median(scores),
         "total": scores.sum(),
         "modifiers": modifiers(scores),
-        **{f"rank_{rank}": scores.select(keep - rank) for rank in range(1, keep + 1)},
     }
+    for rank in range(1, keep + 1, len(_digits(prices, keep))):
+        end = keep - rank + 1
+        digits = _digits(prices, end)
+        results[f"{_RANKS}{rank}"] = (scores.select(slice(end - len(digits), end)) * digits).sum()
     if extras:
         official = scores.clip(prices.official[0], prices.official[-1])
         results["outside_official"] = (scores != official).count() > 0
@@ -78,6 +85,26 @@ def _statistics(character: Character, prices: Prices, extras: bool) -> Results:
         Distribution.counted([1], [cost.repetitions]) if accepted is None else accepted
     )
     return results
+
+
+def _digits(prices: Prices, scores: int) -> list[int]:
+    """Counting is slow, so up to three scores are counted at once, as the digits of one number.
+
+    This is what each is multiplied by, lowest score first.
+    """
+    base = max(prices.table) - min(prices.table) + 1
+    return [base**place for place in range(min(scores, 3) if base <= _LARGEST_BASE else 1)]
+
+
+def _unpack_ranks(
+    packed: Distribution, first: int, keep: int, prices: Prices
+) -> dict[str, Distribution]:
+    digits, lowest = _digits(prices, keep - first + 1), min(prices.table)
+    rest, ranks = packed.values - lowest * sum(digits), {}
+    for rank, digit in enumerate(reversed(digits), first):
+        score, rest = divmod(rest, digit)
+        ranks[f"rank_{rank}"] = Distribution.counted(score + lowest, packed.weights)
+    return ranks
 
 
 def check_workable(method: Method, prices: Prices, characters: int) -> None:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from fairroll.abilities.method import ABILITIES, Method
 from fairroll.abilities.prices import PATHFINDER
 from fairroll.abilities.rolling import block_size, roll_character
-from fairroll.abilities.simulation import check_workable, median
+from fairroll.abilities.simulation import check_workable, twice_median
 from fairroll.dice.expression import Bound, Dice, Number, Sum
 from fairroll.dice.scanner import LARGEST_NUMBER
 from fairroll.errors import FairRollError
@@ -71,7 +71,7 @@ def pbe(
     roller, block = Roller(1, seed), block_size(method)
     for start in range(0, histories, block):
         rolled = roll_character(method, PATHFINDER, roller.resized(min(block, histories - start)))
-        medians[start : start + block] = median(rolled.scores).values
+        medians[start : start + block] = twice_median(rolled.scores).values / 2
         costs[start : start + block] = rolled.cost.values
     return medians, costs
 

@@ -17,10 +17,10 @@ from fairroll.dice.expression import (
     dice_count,
 )
 from fairroll.distribution import Distribution
-from fairroll.sampling import Plan, Pool, Roll, Roller, stack
+from fairroll.sampling import BLOCK, Plan, Pool, Roll, Roller, stack
 
-# Twice the usual block: a roll is a few bytes a repetition, and each call has a fixed cost.
-_BLOCK = 50_000
+# A roll is a few bytes a repetition, and each call has a fixed cost.
+_BLOCK = 2 * BLOCK
 # Keeps a block's arrays to tens of megabytes, even at eight bytes a die.
 _DICE_IN_A_BLOCK = 2_000_000
 
@@ -53,9 +53,8 @@ def roll(expression: Expression, roller: Roller, shape: tuple[int, ...] = ()) ->
             return _total(expression, results.as_pool())
         case Sum(members, signs):
             terms = (_operand(member, roller, shape) for member in members)
-            total = sum(
-                term if sign > 0 else -term for term, sign in zip(terms, signs, strict=True)
-            )
+            signed = (term if sign > 0 else -term for term, sign in zip(terms, signs, strict=True))
+            total = reduce(operator.add, signed)
         case Product(members):
             total = reduce(operator.mul, (_operand(member, roller, shape) for member in members))
     return total if isinstance(total, Roll) else roll(Number(total), roller, shape)
