@@ -46,8 +46,8 @@ def rows() -> list[Row]:
     ours = by_stochroll = by_pypbe = 0.0
     # Turn about, so that a busy spell slows every side alike.
     for method in METHODS:
-        ours += cpu_seconds(partial(simulate, method, PRICES, Plan(HISTORIES, seed=1)))
-        by_stochroll += timed(with_stochroll, method, HISTORIES, repeats=3)
+        ours += cpu_seconds(partial(simulate, method, PRICES, Plan(HISTORIES, seed=1)), 2)
+        by_stochroll += timed(with_stochroll, method, HISTORIES, repeats=2)
         by_pypbe += timed(with_pypbe, method, PYPBE_HISTORIES, 1) * HISTORIES / PYPBE_HISTORIES
     for method in METHODS:
         timed(with_icepool, method, math.inf, repeats=1)
@@ -98,10 +98,9 @@ def with_stochroll(rule: Rule) -> float:
     counts = np.zeros((10, 256))
     for _ in range(HISTORIES // STOCHROLL_BLOCK):
         pool = roller.pool(rule.dice, d=rule.sides - rule.reroll, shape=(rule.arrays, rule.scores))
-        if rule.kept == rule.dice - 1:
-            total = pool.drop_lowest_sum()
-        else:
-            total = (pool if rule.kept == rule.dice else pool.keep_highest(rule.kept)).sum()
+        dropped = rule.dice - rule.kept
+        pool = pool.drop_lowest(dropped - 1) if dropped > 1 else pool
+        total = pool.drop_lowest_sum() if dropped else pool.sum()
         scores = total.values.astype(np.int32) + (rule.bonus + rule.kept * rule.reroll)
         scores = np.sort(scores, axis=-1)[..., -6:]
         cost = np.einsum("hai->ha", COSTS.take(scores))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -161,8 +162,15 @@ class Method:
     def span(self) -> tuple[int, int]:
         """Limits that no score lies outside."""
         low, high = _DEALS[self.roll].span if isinstance(self.roll, Deal) else span(self.roll)
-        low = max([low, *(b.value for b in self.score_bounds if b.sign != "<=")])
-        return low, min([high, *(b.value for b in self.score_bounds if b.sign != ">=")])
+        return _narrowed(low, high, self.score_bounds, self.score_bounds)
+
+    @property
+    def kept_span(self) -> tuple[int, int]:
+        """Limits that no score of an accepted array lies outside."""
+        lowest, highest = (
+            [c.bound for c in self.conditions if c.subject == end] for end in ("lowest", "highest")
+        )
+        return _narrowed(*self.span, lowest, highest)
 
     def _clauses(self) -> list[str]:
         best = [f"best of {self.arrays} arrays"] if self.arrays > 1 else []
@@ -223,6 +231,13 @@ class Method:
             else:
                 continue
             raise FairRollError(f"No array can meet '{condition}'. {why}, so loosen the condition.")
+
+
+def _narrowed(
+    low: int, high: int, floors: Iterable[Bound], caps: Iterable[Bound]
+) -> tuple[int, int]:
+    low = max([low, *(bound.value for bound in floors if bound.sign != "<=")])
+    return low, min([high, *(bound.value for bound in caps if bound.sign != ">=")])
 
 
 def _counted(count: int, noun: str) -> str:

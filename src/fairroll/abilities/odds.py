@@ -157,6 +157,10 @@ def _arrays(method: Method, joint: bool) -> Listed | Stepwise:
     score = score_odds(method)[0]
     if joint and can_list(len(score.values), method.keep):
         return _listed(replace(method, conditions=(), arrays=1))
+    if method.conditions:
+        # Any score past these limits fails the array, so one can stand for them all.
+        low, high = method.kept_span
+        score = score.map(lambda scores: scores.clip(low - 1, max(high + 1, low)))
     return Stepwise(score, method.keep, method.rolled)
 
 

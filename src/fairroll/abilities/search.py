@@ -103,6 +103,8 @@ def candidates(prices: Prices = PATHFINDER) -> tuple[Candidate, ...]:
     keys = {entry.method: key for key, entry in CATALOGUE.items()}
     found = []
     for method in dict.fromkeys([*_generated(), *keys]):
+        if not all(score in prices.table for score in method.kept_span):
+            continue
         try:
             cost, accepted = exact_cost(method, prices)
         except FairRollError:
@@ -143,7 +145,7 @@ def _simplicity(method: Method, accepted: float) -> float:
 
 
 def _merged(found: list[Candidate]) -> Iterator[Candidate]:
-    """One candidate for each distribution of cost: the catalogue's, or else the simplest."""
+    """One candidate for each distribution of cost: the simplest, or the catalogue's if tied."""
     groups: list[list[Candidate]] = []
     level: list[list[Candidate]] = []  # the groups that have the current mean
     last = math.nan
@@ -155,7 +157,7 @@ def _merged(found: list[Candidate]) -> Iterator[Candidate]:
             groups.append(twins)
         twins.append(candidate)
     for group in groups:
-        first, *same = sorted(group, key=lambda c: (c.key is None, -c.simplicity, str(c.method)))
+        first, *same = sorted(group, key=lambda c: (-c.simplicity, c.key is None, str(c.method)))
         yield replace(first, same=tuple(same)) if same else first
 
 

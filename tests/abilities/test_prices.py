@@ -1,0 +1,104 @@
+import pytest
+
+from fairroll import FairRollError
+from fairroll.abilities import SYSTEMS, Prices, exact, parse_method, read_prices, simulate
+from fairroll.sampling import Plan
+
+PF = SYSTEMS["pf"]
+ROWS = PF.table.items()
+
+
+@pytest.mark.parametrize(("system", "cost"), [("3.5", 25), ("4e", 22), ("5e", 27)])
+def test_the_standard_array_costs_an_official_budget(system, cost):
+    prices = SYSTEMS[system]
+    assert prices.cost(prices.standard_array) == cost
+    assert cost in prices.budgets
+
+
+def test_each_system_prices_3_to_18_and_credits_the_extension():
+    for prices in SYSTEMS.values():
+        assert [*prices.table] == [*range(3, 19)]
+        assert [*prices.table.values()] == sorted(prices.table.values())
+        assert prices.extended_by
+
+
+def test_how_much_rests_on_fan_made_prices():
+    found = exact(parse_method("3d6"), PF, extras=True)
+    # Of 216 rolls, 1, 3, 6 and 10 give 3 to 6, which cost 12, 8, 5 and 2 less than a 7.
+    assert found["outside_official"].mean == pytest.approx(1 - (196 / 216) ** 6)
+    assert found["fan_made_cost"].mean == pytest.approx(-6 * (12 + 24 + 30 + 20) / 216)
+    assert "matches_standard" not in found
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "".join(f"{s},{c}\n" for s, c in ROWS).encode(),
+        ("Our prices;;\r\n\r\nCost;Score;Note\r\n" + "".join(f"{c:+};{s};ok\r\n" for s, c in ROWS))
+        .replace("-", "−")
+        .encode("utf-8-sig"),
+        ("Ability Score\tPoints\r\n" + "".join(f"{s}\t{c}.0\r\n" for s, c in ROWS)).encode(
+            "utf-16"
+        ),
+        "".join(f"{s},{c}\n" for s, c in [*reversed(ROWS), (10, 0)]).encode(),
+    ],
+    ids=["clean", "spreadsheet", "windows", "reversed with a repeat"],
+)
+def test_a_file_reads_like_the_clean_one(tmp_path, saved):
+    (tmp_path / "ours.csv").write_bytes(saved)
+    prices = read_prices(tmp_path / "ours.csv")
+    assert (prices.name, [*prices.table.items()], prices.official) == (
+        "ours",
+        [*ROWS],
+        range(3, 19),
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        ("8,0\n9,1\n8,2\n", "line 3 prices 8 at 2, but an earlier line says 0"),
+        ("8,0\n9,1.5\n", "line 2"),
+        ("8,0\n9,99999\n", "line 2: a cost must be"),
+        ("8,0\n99999,1\n", "line 2: a score must be"),
+    ],
+)
+def test_a_bad_row_is_named(tmp_path, text, says):
+    (tmp_path / "ours.csv").write_text(text)
+    with pytest.raises(FairRollError, match=says):
+        read_prices(tmp_path / "ours.csv")
+
+
+def test_a_mapping_may_hold_numbers_as_text():
+    assert Prices.from_mapping("x", {"9": "+2", 8: "−4", 10.0: 5.0}).table == {8: -4, 9: 2, 10: 5}
+
+
+@pytest.mark.parametrize(
+    ("table", "options", "says"),
+    [
+        ({}, {}, "one cost for each score"),
+        ({8: 0, "8": 1}, {}, "one cost for each score"),
+        ({8: 0.5}, {}, "The cost of 8 must be a whole number"),
+        ({"high": 1}, {}, "A score must be"),
+        ({8: None}, {}, "The cost of 8"),
+        ({8: 0}, {"official": (8, 15)}, "must be in the table"),
+        ({8: 0}, {"standard_array": [15]}, "a score of 15"),
+    ],
+)
+def test_a_bad_mapping_is_explained(table, options, says):
+    with pytest.raises(FairRollError, match=says):
+        Prices.from_mapping("x", table, **options)
+
+
+def test_a_table_may_skip_scores_that_never_come_up():
+    even = Prices.from_mapping("even", {8: 0, 10: 1, 12: 5})
+    assert exact(parse_method("d3*2+6"), even)["point_buy"].mean == pytest.approx(12)
+    assert simulate(parse_method("d3*2+6"), even, Plan(20_000, seed=1))["point_buy"].max == 30
+    with pytest.raises(FairRollError, match="a score of 9, but the 'even' prices skip it"):
+        exact(parse_method("d3+7"), even)
+
+
+def test_tables_of_one_name_are_told_apart():
+    flat, steep = (Prices.from_mapping("x", {s: s * step for s in range(3, 19)}) for step in (1, 2))
+    means = [exact(parse_method("3d6"), prices)["point_buy"].mean for prices in (flat, steep)]
+    assert means == pytest.approx([63, 126])
