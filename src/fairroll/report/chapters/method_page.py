@@ -38,7 +38,7 @@ def method_page(key: str, book: Path) -> str:
             f"# {markdown(name(key))}",
             f"This method is worth **{methods.worth(key)} points** of {markdown(prices.title)} "
             f"point buy on average. {facts}",
-            f"**The rule.** {markdown(method.reading)} In [notation](/notation.md): `{method}`."
+            f"**The rule.** {markdown(method.reading)} In [notation](/docs/notation.md): `{method}`."
             + credit,
             to_myst(_histograms(key), book),
             "## A typical array",

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from functools import partial
+from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -99,7 +100,7 @@ def comparison(chart_id: str, keys: Sequence[str]) -> Chart:
         ax.axvline(budget, color=style.TARGET, linewidth=1, label="Official budgets", zorder=1)
     ax.hlines(rows, data["p05"], data["p95"], style.PLAIN, linewidth=3.5, label="5% to 95%")
     ax.plot(data["simulated_mean"], rows, "o", color=style.SIMULATED, ms=9, label="Simulated mean")
-    exact = data["mean"].where([cost(key).samples is None for key in keys])
+    exact = [math.nan if cost(key).samples else cost(key).mean for key in keys]
     ax.plot(exact, rows, "o", color=style.EXACT, label="Exact mean")
     _label_rows(ax, data)
     ax.set_xlabel(plot_label(f"Cost ({prices.title} points)"))
@@ -136,7 +137,7 @@ def summary(table_id: str, keys: Sequence[str], statistic: str) -> Table:
         f"{what}: {name(top)} is highest. {engines((k, result(k, statistic)) for k in keys)} "
         f"The last two columns are from {number(rolled(top, statistic).samples or 0)} histories."
     )
-    formats = {**SPREAD, "Simulated mean": known, "Its error": known}
+    formats: dict[str, Format] = {**SPREAD, "Simulated mean": known, "Its error": known}
     return Table(table_id, caption, data, formats, links(keys))
 
 
@@ -155,7 +156,7 @@ def _label_rows(ax: Axes, data: pd.DataFrame) -> None:
     card = {"facecolor": "white", "edgecolor": "none", "pad": 0.5, "alpha": 0.85}
     for row, (label, mean) in enumerate(zip(data["method"], data["mean"], strict=True)):
         across, side = (0.01, "left") if mean <= middle else (0.99, "right")
-        place = {"transform": ax.get_yaxis_transform(), "ha": side, "va": "bottom"}
+        place: dict[str, Any] = {"transform": ax.get_yaxis_transform(), "ha": side, "va": "bottom"}
         ax.text(across, row - 0.2, plot_label(label), size=9.5, bbox=card, in_layout=False, **place)
     ax.set(yticks=[], ylim=(len(data) - 0.5, -0.85))
     ax.spines["left"].set_visible(False)

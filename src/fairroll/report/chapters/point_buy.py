@@ -75,7 +75,7 @@ def fan_made() -> Table:
         }
         for system, prices in SYSTEMS.items()
     )
-    most = data.loc[data["Has an unofficial score"].idxmax(), "System"]
+    most = data.set_index("System")["Has an unofficial score"].idxmax()
     caption = (
         f"{name(USUAL)} leaves the official table most often in {most}. The last column is what "
         "the mean gains over moving each such score to the nearest official one. Exact."

@@ -42,8 +42,7 @@ def famous_methods() -> Chart:
         ):
             draw.bars(ax, found.values[side], 100 * found.probabilities[side], colour, label)
         ax.axvline(BUDGET + 0.5, color=style.TARGET, linewidth=1.5)
-        place = {"y": 1.0, "va": "bottom", "transform": ax.transAxes}
-        ax.text(0, s=name(key), size=10.5, **place)
+        ax.text(0, 1, name(key), va="bottom", transform=ax.transAxes)
         chance = percent(beats(key, "5e", BUDGET), 0)
         ax.text(1, 0.3, chance, size=15, weight="bold", ha="right", c=ahead, transform=ax.transAxes)
         ax.set(xlim=(-12, 82), yticks=[], xticks=[0, BUDGET, 2 * BUDGET])
