@@ -1,6 +1,5 @@
 title: Fair Rolls
 author: The Fair Rolls contributors
-exclude_patterns: [docs]
 
 execute:
   execute_notebooks: inline

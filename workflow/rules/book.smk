@@ -1,13 +1,17 @@
 """From the result tables to the rendered book."""
 
-BOOK = Path("book/_build/html")
-# Not book/_build or editors' hidden files.
-CHAPTERS = sorted(
-    str(path)
-    for pattern in ("book/*.*", "book/_static/*.*", "docs/*.md", "CITATION.cff")
-    for path in Path().glob(pattern)
-    if not path.name.startswith(".")
-)
+
+rule method_pages:
+    input:
+        table="results/abilities/distributions.parquet",
+        code=sources("fairroll.report.site.method_pages"),
+    output:
+        directory("book/_build/method-pages"),
+    log:
+        "results/logs/method_pages.log",
+    threads: 4
+    shell:
+        "{PYTHON:q} -m fairroll.report methods {output} --cores {threads} 2>&1 | tee {log}"
 
 
 # The real output is the whole site. Naming one file in it keeps Snakemake from deleting the last
@@ -15,17 +19,33 @@ CHAPTERS = sorted(
 rule book:
     input:
         tables=TABLES,
-        chapters=CHAPTERS,
-        code=sources("fairroll.report.__main__", "fairroll.report.chapters.*"),
+        method_pages=rules.method_pages.output,
+        chapters=chapter_files(),
+        code=sources("fairroll", "fairroll.report.site.*", "fairroll.report.chapters.*"),
     output:
-        BOOK / "build.json",
+        "book/_build/html/build.json",
+    log:
+        "results/logs/book.log",
     threads: 4
     params:
         site_url=CONFIG.site_url or "",
+        graph=lambda wildcards: rule_graph(workflow.rules, "book"),
     shell:
         "{PYTHON:q} -m fairroll.report book --cores {threads} --site-url={params.site_url:q}"
+        " --rules {params.graph:q} 2>&1 | tee {log}"
+
+
+rule pdf:
+    input:
+        rules.book.output,
+    output:
+        "book/_build/fair-rolls.pdf",
+    log:
+        "results/logs/pdf.log",
+    shell:
+        "{PYTHON:q} -m fairroll.report pdf book/_build/html {output} 2>&1 | tee {log}"
 
 
 onsuccess:
-    if (BOOK / "build.json").exists():
-        print(f"The book is at {(BOOK / 'index.html').resolve()}")
+    if Path("book/_build/html/build.json").exists():
+        logger.info(f"The book is at {Path('book/_build/html/index.html').resolve()}")

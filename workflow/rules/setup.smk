@@ -6,8 +6,8 @@ from pathlib import Path
 from fairroll.pipeline import studies
 from fairroll.pipeline.config_file import load_config
 from fairroll.pipeline.failures import plain_failures
-from fairroll.pipeline.layout import lay_out
-from fairroll.pipeline.lock import hold_folder
+from fairroll.pipeline.layout import chapter_files, lay_out, rule_graph
+from fairroll.pipeline.lock import wait_for
 from fairroll.pipeline.sources import sources
 
 # Steps run in Snakemake's own environment, activated or not.
@@ -19,7 +19,7 @@ with plain_failures():
     CONFIG = load_config(
         [Path("workflow/config.yaml"), *given.configfiles], given.config
     )
-    LOCK = hold_folder() if workflow.is_main_process else None
+    LOCK = wait_for(Path(".snakemake/lock")) if workflow.is_main_process else None
     STUDIES = {name: lay_out(name, CONFIG) for name in studies.NAMES}
 
 TABLES = [table for study in STUDIES.values() for table in study.tables]

@@ -10,8 +10,10 @@ for name, study in STUDIES.items():
             code=study.code,
         output:
             study.exact,
+        log:
+            f"results/logs/exact_{name}.log",
         shell:
-            "{PYTHON:q} -m fairroll.pipeline exact {input.order} {output}"
+            "{PYTHON:q} -m fairroll.pipeline exact {input.order} {output} 2>&1 | tee {log}"
 
     rule:
         name:
@@ -21,8 +23,10 @@ for name, study in STUDIES.items():
             code=study.code,
         output:
             study.shard_pattern,
+        log:
+            f"results/logs/simulate_{name}/{{job}}.log",
         shell:
-            "{PYTHON:q} -m fairroll.pipeline simulate {input.order} {output}"
+            "{PYTHON:q} -m fairroll.pipeline simulate {input.order} {output} 2>&1 | tee {log}"
 
     # Writes the tables only if every simulation agrees with its exact twin.
     rule:
@@ -34,8 +38,10 @@ for name, study in STUDIES.items():
             shards=study.shards,
         output:
             study.tables,
+        log:
+            f"results/logs/check_{name}.log",
         shell:
-            "{PYTHON:q} -m fairroll.pipeline collect {input.order} {input.exact}"
+            "{PYTHON:q} -m fairroll.pipeline collect {input.order} {input.exact} 2>&1 | tee {log}"
 
 
 rule results:

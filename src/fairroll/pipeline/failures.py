@@ -1,6 +1,6 @@
 """End a step of the build with one plain line instead of a traceback."""
 
-import errno
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +10,7 @@ from fairroll.errors import FairRollError
 PREFIX = "Fair Rolls: "
 """Starts each such line, so that it can be found among Snakemake's own output."""
 DISK_FULL = "The disk is full. Free some space, then run the same command again."
+NO_SPACE = re.compile("No space left on device|Disk quota exceeded")
 
 
 @contextmanager
@@ -20,7 +21,7 @@ def plain_failures() -> Iterator[None]:
     except FairRollError as error:
         _stop(str(error))
     except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        if NO_SPACE.search(str(error)):
             _stop(DISK_FULL)
         _stop(f"{error}. Put that right, then run the same command again.")
 

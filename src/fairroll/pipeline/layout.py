@@ -1,6 +1,9 @@
-"""The files that the workflow reads and writes for a study."""
+"""The files that the workflow reads and writes."""
 
+import json
+from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from fairroll.pipeline import studies
@@ -52,3 +55,23 @@ def lay_out(study: str, config: Config) -> Layout:
         shards=shards,
         tables=[f"results/{study}/{kind}.parquet" for kind in SCHEMAS],
     )
+
+
+def chapter_files() -> list[str]:
+    """What the book is written from, leaving out its build folder and editors' hidden files."""
+    folders = [path for path in Path("book").glob("[!.]*") if path.name != "_build"]
+    found = [*folders, *(path for top in (*folders, Path("docs")) for path in top.rglob("[!.]*"))]
+    return sorted(str(path) for path in (*found, Path("CITATION.cff")) if path.is_file())
+
+
+def rule_graph(rules: Iterable[Any], target: str) -> str:
+    """As JSON, each of Snakemake's rules that a target needs, with the rules that feed it."""
+    needs = {}
+    for rule in rules:
+        # One file of each folder will do, and a large run has very many.
+        files = {Path(file).parent: file for file in rule.input if isinstance(file, str)}.values()
+        needs[rule.name] = [other.name for other in rules if any(map(other.is_producer, files))]
+    wanted = [target]
+    for name in wanted:
+        wanted += [earlier for earlier in needs[name] if earlier not in wanted]
+    return json.dumps({name: earlier for name, earlier in needs.items() if name in wanted})

@@ -1,6 +1,5 @@
 """One build at a time in a folder, by a lock that dies with its owner."""
 
-import os
 import sys
 from pathlib import Path
 
@@ -9,7 +8,6 @@ from filelock import BaseFileLock, FileLock, Timeout
 from fairroll.pipeline.failures import PREFIX
 
 WAITING = "Another build is running here; waiting for it to end."
-_HELD = "FAIRROLL_BUILD_FOLDER"
 
 
 def wait_for(path: Path) -> BaseFileLock:
@@ -21,13 +19,4 @@ def wait_for(path: Path) -> BaseFileLock:
     except Timeout:
         print(PREFIX + WAITING, file=sys.stderr)
         lock.acquire()
-    return lock
-
-
-def hold_folder() -> BaseFileLock | None:
-    """Lock the current folder for a whole run of Snakemake, unless a parent process has."""
-    if os.environ.get(_HELD) == str(Path.cwd()):
-        return None
-    lock = wait_for(Path(".snakemake/build.lock"))
-    os.environ[_HELD] = str(Path.cwd())
     return lock

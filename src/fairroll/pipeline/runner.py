@@ -15,12 +15,11 @@ from pathlib import Path
 import psutil
 
 from fairroll.errors import FairRollError
-from fairroll.pipeline.failures import DISK_FULL, PREFIX
+from fairroll.pipeline.failures import DISK_FULL, NO_SPACE, PREFIX
 from fairroll.pipeline.lock import WAITING
 
 _STEPS = re.compile(r"(\d+) of (\d+) steps")
 _RULE = re.compile(r"(?:local)?rule (\w+):")
-_NO_SPACE = re.compile("No space left on device|Disk quota exceeded")
 # With less room than this, a failure that does not say why is put down to the disk.
 _SCANT_BYTES = 1 << 20
 _LAST_LINES = 25
@@ -77,7 +76,7 @@ def run_snakemake(folder: Path, arguments: Sequence[str], show: Callable[[Progre
 
 
 def _cause(folder: Path, said: list[str], log: list[str]) -> str:
-    if _NO_SPACE.search("".join(said + log)) or shutil.disk_usage(folder).free < _SCANT_BYTES:
+    if NO_SPACE.search("".join(said + log)) or shutil.disk_usage(folder).free < _SCANT_BYTES:
         return DISK_FULL
     ours = [line for line in said + log if line.startswith(PREFIX) and WAITING not in line]
     rest = [line for line in said if not line.startswith(PREFIX)]

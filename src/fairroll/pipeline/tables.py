@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -16,45 +15,25 @@ from fairroll.files import atomic
 FORMAT_VERSION = 1
 _STAMP = b"fairroll"
 
-
-@dataclass(frozen=True)
-class Column:
-    """A column's Arrow type and what it holds."""
-
-    kind: str
-    meaning: str
-
-
-_STATISTIC = Column("string", "What is measured.")
-_ENGINE = Column("string", "'exact' or 'simulated'.")
-_SAMPLES = Column("int64", "How many rolls or games were counted. Empty if exact.")
-
-# In every table these follow two text columns that the study names: its subject and its variant.
-SCHEMAS: dict[str, dict[str, Column]] = {
+# Each column's Arrow type. docs/results.md says what they hold. In every table they follow two text
+# columns that the study names: its subject and its variant.
+SCHEMAS = {
     "distributions": {
-        "statistic": _STATISTIC,
-        "engine": _ENGINE,
-        "value": Column("float64", "One outcome. For a yes-or-no statistic, 1 is yes."),
-        "probability": Column("float64", "Its chance, or its share of the simulated rolls."),
-        "count": Column("int64", "How many times it was rolled. Empty if exact."),
+        **dict.fromkeys(("statistic", "engine"), "string"),
+        **dict.fromkeys(("value", "probability"), "float64"),
+        "count": "int64",
     },
     "summary": {
-        "statistic": _STATISTIC,
-        "engine": _ENGINE,
-        "mean": Column("float64", "The average. For a yes-or-no statistic, the chance of yes."),
-        "sd": Column("float64", "The standard deviation."),
-        "p05": Column("float64", "The smallest value whose cumulative probability reaches 5%."),
-        "p50": Column("float64", "The same for 50%: the median."),
-        "p95": Column("float64", "The same for 95%."),
-        "samples": _SAMPLES,
-        "se": Column("float64", "The standard error of the mean. Empty if exact."),
+        **dict.fromkeys(("statistic", "engine"), "string"),
+        **dict.fromkeys(("mean", "sd", "p05", "p50", "p95"), "float64"),
+        "samples": "int64",
+        "se": "float64",
     },
     "agreement": {
-        "statistic": _STATISTIC,
-        "samples": Column("int64", "How many rolls or games were counted."),
-        "test": Column("string", "The bound that was used, or 'none' if no exact answer exists."),
-        "distance": Column("float64", "How far the simulation is from the exact answer."),
-        "bound": Column("float64", "The distance at which the build would have failed."),
+        "statistic": "string",
+        "samples": "int64",
+        "test": "string",
+        **dict.fromkeys(("distance", "bound"), "float64"),
     },
 }
 
@@ -64,7 +43,7 @@ def write_table(
 ) -> None:
     """Write the columns of a table of one of the `SCHEMAS`, atomically, with `about` attached."""
     stamp = {"format_version": FORMAT_VERSION, "package_version": version("fairroll"), "kind": kind}
-    fields = [(key, "string") for key in keys] + [(n, c.kind) for n, c in SCHEMAS[kind].items()]
+    fields = [*((key, "string") for key in keys), *SCHEMAS[kind].items()]
     schema = pa.schema(fields, metadata={_STAMP: json.dumps({**stamp, **about})})
     with atomic(path) as scratch, scratch.open("wb") as file:
         table = pa.Table.from_arrays(list(columns), schema=schema)

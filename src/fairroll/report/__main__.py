@@ -1,9 +1,14 @@
-"""The commands that build the book: `python -m fairroll.report book|preview`."""
+"""The commands that build the book: `python -m fairroll.report STEP ...`."""
+
+import json
+from pathlib import Path
 
 import click
 
 from fairroll.pipeline.failures import plain_failures
-from fairroll.report.site import build
+
+PATH = click.Path(path_type=Path)
+CORES = click.option("--cores", type=int, default=1)
 
 
 @click.group()
@@ -12,18 +17,44 @@ def main() -> None:
 
 
 @main.command()
-@click.option("--cores", type=int, default=1)
+@click.argument("folder", type=PATH)
+@CORES
+def methods(folder: Path, cores: int) -> None:
+    """Draw the page of each method."""
+    from fairroll.report.site.method_pages import write_method_pages
+
+    write_method_pages(folder, cores)
+
+
+@main.command()
 @click.option("--site-url", default="")
-def book(cores: int, site_url: str) -> None:
+@click.option("--rules", required=True, help="JSON: each rule, with those that it needs.")
+@CORES
+def book(site_url: str, rules: str, cores: int) -> None:
     """Build all of it."""
-    build.build_book(cores, site_url)
+    from fairroll.report.site.build import build_book
+
+    build_book(cores, site_url, json.loads(rules))
 
 
 @main.command()
 @click.argument("pages", nargs=-1, required=True)
 def preview(pages: tuple[str, ...]) -> None:
     """Build only these chapters, for a quick look."""
+    from fairroll.report.site import build
+
     click.echo(build.preview(pages).resolve())
+
+
+@main.command()
+@click.argument("site", type=PATH)
+@click.argument("output", type=PATH)
+def pdf(site: Path, output: Path) -> None:
+    """Print a built book as one PDF."""
+    from fairroll.report.site.pdf import write_pdf
+
+    write_pdf(site, output)
+    click.echo(f"The PDF is at {output.resolve()}")
 
 
 if __name__ == "__main__":

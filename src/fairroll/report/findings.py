@@ -1,6 +1,7 @@
 """The book's headline results, gathered from its chapters."""
 
 import importlib
+from functools import cache
 
 from fairroll.report.exhibits import Finding
 
@@ -26,3 +27,13 @@ def all_findings() -> dict[str, list[Finding]]:
         chapter = importlib.import_module(f"fairroll.report.chapters.{name}")
         grouped.setdefault(heading, []).extend(chapter.findings())
     return grouped
+
+
+def finding(name: str) -> Finding:
+    """The finding with this id."""
+    return _by_id()[name]
+
+
+@cache
+def _by_id() -> dict[str, Finding]:
+    return {found.id: found for group in all_findings().values() for found in group}

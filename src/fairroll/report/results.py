@@ -10,7 +10,7 @@ from fairroll.distribution import Distribution
 from fairroll.errors import FairRollError, did_you_mean
 from fairroll.pipeline.jobs import Job, Key, Results
 from fairroll.pipeline.store import Stored, read_distributions
-from fairroll.pipeline.tables import read_table
+from fairroll.pipeline.tables import SCHEMAS, read_table
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,11 @@ class StudyResults:
         """The `summary`, `agreement` or `distributions` table."""
         frame: pd.DataFrame = read_table(self.folder / f"{kind}.parquet", kind)[0].to_pandas()
         return frame
+
+    def check(self) -> None:
+        """Raise, naming the file, unless all of the study's tables can be read."""
+        for kind in SCHEMAS:
+            read_table(self.folder / f"{kind}.parquet", kind)
 
     @cached_property
     def stored(self) -> Stored:

@@ -38,8 +38,8 @@ def method_page(key: str, book: Path) -> str:
             f"# {markdown(name(key))}",
             f"This method is worth **{methods.worth(key)} points** of {markdown(prices.title)} "
             f"point buy on average. {facts}",
-            f"**The rule.** {markdown(method.reading)} In [notation](/docs/notation.md): `{method}`."
-            + credit,
+            f"**The rule.** {markdown(method.reading)} In [notation](/docs/notation.md): "
+            f"`{method}`." + credit,
             to_myst(_histograms(key), book),
             "## A typical array",
             to_myst(_ranks(key, method.keep), book),

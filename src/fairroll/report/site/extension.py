@@ -8,6 +8,7 @@ from typing import Any
 from sphinx.application import Sphinx
 
 from fairroll.report.site.citable import check_figures, complete_tables
+from fairroll.report.site.social import add_tags
 
 # One self-contained bundle that draws SVG, and so needs no fonts.
 _MATHJAX = "sphinx-mathjax-offline/static/mathjax/tex-svg.js"
@@ -19,7 +20,8 @@ def setup(app: Sphinx) -> dict[str, Any]:
     # After the notebook's outputs are in the tree, and before Sphinx collects the downloads.
     app.connect("doctree-read", complete_tables, priority=100)
     app.connect("doctree-read", check_figures)
-    app.connect("html-page-context", _drop_thebe, priority=900)
+    app.connect("html-page-context", _choose_scripts, priority=900)
+    app.connect("html-page-context", add_tags)
     return {"parallel_read_safe": True, "parallel_write_safe": True}
 
 
@@ -30,10 +32,12 @@ def _copy_mathjax(app: Sphinx) -> None:
     shutil.copyfile(str(bundle), static / "mathjax.js")
 
 
-def _drop_thebe(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
-    """Jupyter Book always adds this unused script, twice, which is an error in the browser."""
+def _choose_scripts(app: Sphinx, page: str, _: str, context: dict[str, Any], tree: Any) -> None:
+    # Jupyter Book always adds the unused Thebe script, twice, which is an error in the browser.
+    # It also adds every script in _static to every page, and the explorer's are large.
+    unwanted = ("thebe",) if page == "explorer" else ("thebe", "explorer")
     context["script_files"][:] = [
         script
         for script in context["script_files"]
-        if "thebe" not in f"{script.filename}{script.attributes}".lower()
+        if not any(word in f"{script.filename}{script.attributes}".lower() for word in unwanted)
     ]

@@ -28,7 +28,7 @@ def own_kernels() -> Iterator[None]:
         class Client(inline.ModifiedNotebookClient):  # type: ignore[misc]
             def create_kernel_manager(self) -> Any:
                 manager = super().create_kernel_manager()
-                self.shutdown_kernel = "immediate"
+                self.shutdown_kernel, self.on_cell_error = "immediate", _report
                 # Kernels that start together can pick the same TCP port. Socket files cannot clash.
                 if os.name == "posix" and len(home) < 80:
                     manager.transport, manager.ip = "ipc", f"{home}/{os.getpid()}"
@@ -40,3 +40,8 @@ def own_kernels() -> Iterator[None]:
             patch.object(inline, "ModifiedNotebookClient", Client),
         ):
             yield
+
+
+def _report(cell: Any, execute_reply: Any, **_: Any) -> None:
+    error = execute_reply["content"]
+    print(f"{error['ename']}: {error['evalue']}\nin:\n{cell.source}", file=sys.stderr)

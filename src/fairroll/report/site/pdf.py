@@ -1,0 +1,56 @@
+"""Print the whole book as one PDF, with Chromium."""
+
+import json
+import os
+import shutil
+from pathlib import Path
+
+from fairroll.errors import FairRollError
+from fairroll.files import atomic
+
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+# A page of controls is of no use on paper.
+_LEFT_OUT = ("explorer",)
+_SCRIPT = Path(__file__).with_name("pdf.js")
+
+
+def find_browser() -> str | None:
+    """The browser named by `FAIRROLL_BROWSER`, or else Chromium or Chrome on the PATH."""
+    chosen = os.environ.get("FAIRROLL_BROWSER")
+    return next(filter(None, map(shutil.which, [chosen] if chosen else _BROWSERS)), None)
+
+
+def write_pdf(site: Path, output: Path) -> None:
+    """Join a built site's pages into one document, with working links and bookmarks."""
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        raise FairRollError("A PDF needs Playwright. Run `pip install playwright`.") from None
+    browser = find_browser()
+    if browser is None:
+        raise FairRollError("A PDF needs Chromium. Install it, or set FAIRROLL_BROWSER to one.")
+    pages = [
+        p for p in json.loads((site / "build.json").read_bytes())["pages"] if p not in _LEFT_OUT
+    ]
+    root = site.resolve().as_uri() + "/"
+    with sync_playwright() as playwright, atomic(output) as scratch:
+        tab = playwright.chromium.launch(executable_path=browser).new_page(color_scheme="light")
+        tab.add_init_script(path=_SCRIPT)
+        articles = []
+        for page in pages:
+            tab.goto(f"{root}{page}.html")
+            articles.append(tab.evaluate("(a) => takeArticle(...a)", [root, page, pages]))
+        tab.goto(f"{root}{pages[0]}.html")
+        tab.evaluate("(articles) => bindArticles(articles)", articles)
+        tab.pdf(
+            path=scratch,
+            format="A4",
+            margin={"top": "16mm", "bottom": "18mm", "left": "18mm", "right": "18mm"},
+            scale=0.8,
+            print_background=True,
+            outline=True,
+            tagged=True,
+            display_header_footer=True,
+            header_template="<span></span>",
+            footer_template='<p class="pageNumber" style="margin: auto; font-size: 9px"></p>',
+        )
