@@ -34,6 +34,7 @@ sphinx:
       use_download_button: false
       use_fullscreen_button: false
     html_context: {default_mode: auto}
+    myst_heading_anchors: 3
     mathjax_path: mathjax.js
     mathjax3_config:
       options: {enableMenu: false}

@@ -36,6 +36,7 @@ parts:
     chapters:
       - file: docs/cli
       - file: docs/notation
+      - file: docs/snakes
       - file: docs/narrative
       - file: docs/library
       - file: api

@@ -16,6 +16,7 @@ CHAPTERS = {
     "snakes_rules": "Snakes and Ladders",
     "narrative": "Narrative dice",
     "mechanics": "Your own mechanic",
+    "strong": "Checking the sources",
 }
 """Modules of `fairroll.report.chapters` that have a `findings()`, each with its heading."""
 

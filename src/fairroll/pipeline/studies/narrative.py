@@ -90,7 +90,7 @@ def _cases(job: Job) -> Iterator[tuple[str, str, DicePool, Mapping[str, Asked]]]
     elif job.name == "examples":
         singles = (DicePool.parse(die.letter) for die in DICE if die.name != "force")
         for pool in (GRID[TYPICAL], PUBLISHED, *singles):
-            yield str(pool), "example", pool, {**STANDARD, "net_pair": _net_pair}
+            yield str(pool), "example", pool, {**STANDARD, **_UNCOUNTED, "net_pair": _net_pair}
         for pool in (DicePool(force=dice) for dice in FORCE_DICE):
             sides = {side: STANDARD[side] for side in ("light", "dark")}
             yield str(pool), "force", pool, {**sides, "stronger_side": _stronger_side}
@@ -100,6 +100,26 @@ def _cases(job: Job) -> Iterator[tuple[str, str, DicePool, Mapping[str, Asked]]]
 
 def _net_pair(net_successes: Any, net_advantages: Any) -> Any:
     return PAIR_BASE * net_successes + net_advantages
+
+
+def _plain_net(net_successes: Any, triumphs: Any, despairs: Any) -> Any:
+    return net_successes - triumphs + despairs
+
+
+# What swrpg-online's published example measured.
+_UNCOUNTED: dict[str, Asked] = {
+    "successes_ignoring_triumph_despair": lambda net_successes, triumphs, despairs: np.maximum(
+        _plain_net(net_successes, triumphs, despairs), 0
+    ),
+    "failures_ignoring_triumph_despair": lambda net_successes, triumphs, despairs: np.maximum(
+        -_plain_net(net_successes, triumphs, despairs), 0
+    ),
+    "net_positive_ignoring_triumph_despair": (
+        lambda net_successes, net_advantages, triumphs, despairs: (
+            (_plain_net(net_successes, triumphs, despairs) > 0) & (net_advantages > 0)
+        )
+    ),
+}
 
 
 def _stronger_side(light: Any, dark: Any) -> Any:
@@ -118,6 +138,7 @@ STUDY = Study(
         "triumph": "Whether any Triumph is rolled.",
         "despair": "Whether any Despair is rolled.",
         "success_ignoring_triumph_despair": "Success, were Triumph and Despair not counted.",
+        **dict.fromkeys(_UNCOUNTED, "As its name begins, were Triumph and Despair not counted."),
         "net_successes": "Successes less failures, with Triumphs and Despairs counted among them.",
         "net_advantages": "Advantages less threats.",
         **{name: f"The count of {symbol}, as rolled." for symbol, name in ROLLED.items()},

@@ -29,7 +29,8 @@ def write_explorer(static: Path) -> None:
     data = json.dumps(explorer_data(), separators=(",", ":"))
     # Parsed as JSON, so that a user's name can never act as a special key.
     write_text(static / "explorer-data.js", f"const explorerData = JSON.parse({json.dumps(data)});")
-    write_text(static / "explorer-vega.js", vl_convert.javascript_bundle(None))
+    bundle = vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;")
+    write_text(static / "explorer-vega.js", bundle)
 
 
 def explorer_data() -> dict[str, Any]:

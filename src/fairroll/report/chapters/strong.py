@@ -1,0 +1,148 @@
+"""Eric Strong's published tables beside the exact answers."""
+
+import math
+from functools import partial
+
+import pandas as pd
+
+from fairroll.abilities import published
+from fairroll.report import draw, style
+from fairroll.report.chapters import budget, methods
+from fairroll.report.chapters.methods import ONE_PLACE, TWO_PLACES, cost, name, result
+from fairroll.report.chapters.replication import CONFIRMED, Figure, sampled
+from fairroll.report.exhibits import Chart, Finding, Format, Table
+from fairroll.report.quote import claim, number, plain, signed
+
+ROWS = {row["id"]: row for row in published()}
+# Our name for each statistic, the prefix of its published columns, and what the book calls it.
+_STATISTICS = {"point_buy": ("point_buy", "Cost"), "median_score": ("median", "Median score")}
+_LEVELS = {"p05": 0.05, "p95": 0.95}
+
+
+def means(statistic: str | None = None) -> list[Figure]:
+    """His means of one statistic, or of both."""
+    return [
+        sampled(
+            name(key), f"{row[f'{prefix}_mean']:.1f}", result(key, ours, "pf"), row["histories"]
+        )
+        for ours, (prefix, _) in _STATISTICS.items()
+        if statistic in (None, ours)
+        for key, row in ROWS.items()
+    ]
+
+
+def percentiles() -> list[tuple[int, float]]:
+    """Each of his 5% and 95% figures, with ours."""
+    return [
+        (row[f"{prefix}_{column}"], result(key, ours, "pf").quantile(level))
+        for ours, (prefix, _) in _STATISTICS.items()
+        for key, row in ROWS.items()
+        for column, level in _LEVELS.items()
+    ]
+
+
+def median_above_mean() -> dict[str, float]:
+    """For each method, its mean median score less its mean score."""
+    return {
+        k: result(k, "median_score", "pf").mean - result(k, "total", "pf").mean / 6 for k in ROWS
+    }
+
+
+def other_bucket() -> list[str]:
+    """The methods whose exact mean is nearest another budget than the one he gives."""
+    return [key for key, row in ROWS.items() if budget.bucket(key, "pf") != row["bucket"]]
+
+
+def other_label() -> list[str]:
+    """The methods whose variance he labels differently from our rule."""
+    return [
+        k for k, row in ROWS.items() if budget.variance(k, "pf") != (row["variance"] or "usual")
+    ]
+
+
+def differences() -> Chart:
+    """How far each published mean is from the exact one."""
+    data = pd.DataFrame({"method": [int(key) for key in ROWS]})
+    figure, (ax,) = style.new_figure(3.4)
+    ax.axhspan(-CONFIRMED, CONFIRMED, color="#f2f2f2", zorder=0)
+    ax.axhline(0, color=style.EXACT, linewidth=1, label="Exact")
+    for (statistic, (_, label)), face in zip(_STATISTICS.items(), (None, "white"), strict=True):
+        data[statistic] = [mean.errors for mean in means(statistic)]
+        ax.plot(data["method"], data[statistic], "o", c=style.TARGET, mfc=face, ms=5, label=label)
+    ax.set(xlabel="Strong's method number", ylabel="Published minus exact\n(standard errors)")
+    ax.set_ylim(-CONFIRMED - 1, CONFIRMED + 1)
+    draw.legend(figure)
+    worst = ONE_PLACE(max(abs(mean.errors) for mean in means()))
+    claim(all(mean.confirmed for mean in means()), "all of Strong's means are confirmed")
+    return Chart(
+        "replication-strong",
+        figure,
+        f"All {len(means())} of Strong's simulated means agree with the exact ones. The furthest "
+        f"is {worst} standard errors away.",
+        f"Dots scattered evenly about zero, none further than {worst} standard errors.",
+        data,
+    )
+
+
+def table(statistic: str) -> Table:
+    """His table of one statistic, with ours."""
+    prefix, label = _STATISTICS[statistic]
+    data = pd.DataFrame(
+        {
+            "Method": name(key),
+            "His mean": mean.published,
+            "Exact mean": mean.ours,
+            "Standard errors apart": mean.errors,
+            "His SD": row[f"{prefix}_sd"],
+            "Exact SD": ours.sd,
+            "His 5%": row[f"{prefix}_p05"],
+            "Exact 5%": ours.quantile(0.05),
+            "His 95%": row[f"{prefix}_p95"],
+            "Exact 95%": ours.quantile(0.95),
+        }
+        for (key, row), mean in zip(ROWS.items(), means(statistic), strict=True)
+        for ours in [result(key, statistic, "pf")]
+    )
+    writers: list[Format] = [ONE_PLACE, TWO_PLACES, partial(signed, places=1), *[TWO_PLACES] * 2]
+    formats = dict(zip(data.columns[1:], [*writers, *[plain] * 4], strict=True))
+    apart = math.ceil(100 * (data["His SD"] - data["Exact SD"]).abs().max()) / 100
+    caption = f"{label}, at Pathfinder prices. No SD is more than {TWO_PLACES(apart)} from exact."
+    return Table(
+        f"replication-{prefix.replace('_', '-')}", caption, data, formats, methods.links(ROWS)
+    )
+
+
+def buckets() -> Table:
+    """Where his closing table and ours differ."""
+    keys = [key for key in ROWS if key in other_bucket() + other_label()]
+    data = pd.DataFrame(
+        {
+            "Method": name(key),
+            "Mean": cost(key, "pf").mean,
+            "His budget": ROWS[key]["bucket"],
+            "Nearest": budget.bucket(key, "pf"),
+            "SD": cost(key, "pf").sd,
+            "His variance": ROWS[key]["variance"] or "usual",
+            "By our rule": budget.variance(key, "pf"),
+        }
+        for key in keys
+    )
+    formats: dict[str, Format] = {"Mean": TWO_PLACES, "SD": TWO_PLACES}
+    formats |= {"His budget": number, "Nearest": number}
+    caption = f"The {len(keys)} methods whose budget or variance label differs from ours. Exact."
+    return Table("replication-buckets", caption, data, formats, methods.links(keys))
+
+
+def findings() -> list[Finding]:
+    """This chapter's headline result."""
+    agree = sum(mean.confirmed for mean in means())
+    return [
+        Finding(
+            "strong-confirmed",
+            f"Exact calculation confirms {agree} of the {len(means())} means that Eric Strong "
+            f"simulated for his {len(ROWS)} ways to roll ability scores.",
+            agree,
+            f"{agree} of {len(means())}",
+            "fig-replication-strong",
+        )
+    ]
