@@ -1,21 +1,52 @@
-# `make` builds the results and the book; `make test` runs the tests.
+# `make` builds the results and the book, and `make test` runs the tests. Each sets itself up.
 PYTHON ?= python3
-CORES ?= all
-BIN := $(CURDIR)/.venv/bin
+BIN := .venv/bin
+BUILD := $(BIN)/fairroll build $(if $(CORES),--cores $(CORES))
 # Without uv on the PATH, a private copy goes into .tools/.
 UV := $(if $(shell command -v uv),uv,.tools/bin/uv)
+NEEDS_UV := $(filter .tools/%,$(UV))
 
-.PHONY: book test install
+.PHONY: book results pdf verify published test test-install test-slurm lint bench install
 
 book: install
-	@"$(BIN)/snakemake" --cores $(CORES)
+	@$(BUILD)
+
+results: install
+	@$(BUILD) --results-only
+
+pdf: book
+	@$(BIN)/python -m fairroll.report pdf book/_build/html book/_build/fair-rolls.pdf
+
+verify: results
+	@$(BIN)/fairroll verify
+
+# Refreshes everything in git that is made from a build.
+published: book
+	$(BIN)/fairroll verify --update
+	$(BIN)/python -m tests.book.anchors book/_build/html
+	cp book/_build/source/figures/roll-against-buy.png docs/
 
 test: install
-	"$(BIN)/pytest" -n auto
+	$(BIN)/pytest --numprocesses auto --dist loadgroup
+
+test-install: install
+	UV=$(UV) tests/install/installed.sh
+
+lint: install
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/snakefmt --check Snakefile workflow
+
+# StochRoll needs Python 3.12, so the benchmarks have an environment of their own.
+bench: | $(NEEDS_UV)
+	UV_PROJECT_ENVIRONMENT=.venv-bench $(UV) run --locked --python '>=3.12' --no-dev --group bench \
+		python -m benchmarks $(AREAS)
 
 install: .venv/.installed
 
-.venv/.installed: pyproject.toml uv.lock | $(filter .tools/%,$(UV))
+.venv/.installed: pyproject.toml uv.lock | $(NEEDS_UV)
 	$(UV) sync --locked
 	@touch $@
 

@@ -1,4 +1,4 @@
-// Buttons that copy a finding as a Markdown quote, or a link to the page as it stands.
+// Buttons that copy a finding, or an answer of the explorer, as a Markdown quote.
 document.addEventListener("click", async ({ target: button }) => {
   if (!button.matches?.("button.copy")) return;
   // The configured address, else the one being read. A file on somebody's disk has none to share.
@@ -6,8 +6,8 @@ document.addEventListener("click", async ({ target: button }) => {
     document.querySelector('meta[property="og:url"]')?.content ??
     (location.protocol === "file:" ? location.pathname.split("/").pop() : location.origin + location.pathname);
   const { quote, anchor, credit } = button.dataset;
-  const link = `${page}#${anchor}`.replaceAll("(", "%28").replaceAll(")", "%29");
-  const text = quote ? `> ${quote}\n>\n> [${credit}](${link})` : page + location.search;
+  const link = `${page}${location.search}#${anchor}`.replaceAll("(", "%28").replaceAll(")", "%29");
+  const text = `> ${quote}\n>\n> [${credit}](${link})`;
   const label = (button.dataset.label ??= button.textContent);
   try {
     await navigator.clipboard.writeText(text);

@@ -1,7 +1,7 @@
 // Looks answers up in explorerData, which the build writes from the result tables.
 document.addEventListener("DOMContentLoaded", () => {
   const data = explorerData;
-  const SHOWN = 15;
+  const SHOWN = 10;
   const SCORES = [15, 14, 13, 12, 10, 8];
   const byId = (id) => document.getElementById(id);
   const control = (name) => document.querySelector(`article [name="${name}"]`);
@@ -116,7 +116,7 @@ document.addEventListener("DOMContentLoaded", () => {
   function narrative({ characteristic, skill, difficulty }) {
     const check = data.checks[[characteristic, skill, difficulty]];
     const answer =
-      `Roll ${check.pool}. You succeed ${percent(check.success)} of the time, and with advantage ` +
+      `${check.pool} You succeed ${percent(check.success)} of the time, and with advantage ` +
       `${percent(check.net_positive)}. The chance of a Triumph is ${percent(check.triumph)}. All exact.`;
     const bars = outcomes(check.net_successes).map((o) => ({ ...o, result: data.results[+(o.value > 0)] }));
     draw("narrative", bars, "Successes less failures", answer);
@@ -126,7 +126,15 @@ document.addEventListener("DOMContentLoaded", () => {
   const panels = { budget: matchBudget, overlay, luck, narrative };
   function update() {
     const state = explorerState.read();
-    for (const [name, answer] of Object.entries(panels)) byId(`${name}-answer`).textContent = answer(state);
+    for (const [name, panel] of Object.entries(panels)) {
+      const answer = byId(`${name}-answer`);
+      answer.textContent = panel(state);
+      Object.assign(byId(`${name}-copy`).dataset, {
+        quote: answer.textContent.replace(/[\\`*_[\]<>$]/g, "\\$&"),
+        anchor: answer.closest("section").id,
+        credit: `Fair Rolls ${data.version}`,
+      });
+    }
   }
 
   const offer = (name, pairs) => control(name).append(...pairs.map(([value, text]) => new Option(text, value)));

@@ -86,7 +86,7 @@ def _histogram(ax: Axes, best: Distribution, counted: Distribution) -> None:
     figures = methods.spread(best)
     for mark in ("Mean", "5%", "95%"):
         ax.axvline(figures[mark], color="#555555", lw=1, ls=":", label="5%, mean, 95%")
-    ax.set_title("    ".join(f"{k} {SPREAD[k](v)}" for k, v in figures.items()), fontsize=10)
+    ax.set_title("    ".join(f"{k}: {SPREAD[k](v)}" for k, v in figures.items()), fontsize=10)
     ax.set_xlim(best.quantile(1e-4) - 2 * step, best.quantile(1 - 1e-4) + 2 * step)
     ax.set_ylim(bottom=0)
 

@@ -69,6 +69,11 @@ def name(key: str) -> str:
     return f"{CATALOGUE[key].title} (#{key})" if key in NUMBERED else CATALOGUE[key].title
 
 
+def called(key: str) -> str:
+    """The same, for the middle of a sentence."""
+    return name(key).replace("The ", "the ", 1) if key in NAMED else name(key)
+
+
 def page(key: str) -> str:
     """A method's page, from the book's root and without an ending."""
     return f"methods/{slug(key)}"
@@ -82,7 +87,7 @@ def links(keys: Iterable[str]) -> dict[str, str]:
 def engines(results: Iterable[tuple[str, Distribution]]) -> str:
     """For a caption: "Exact.", with any exceptions among these methods' results."""
     sizes = {key: found.samples for key, found in results if found.samples}
-    simulated = [f"{name(key)} ({number(size)} runs)" for key, size in sizes.items()]
+    simulated = [f"{called(key)} ({number(size)} runs)" for key, size in sizes.items()]
     return f"Exact, but for {listed(simulated)}." if simulated else "Exact."
 
 
@@ -109,8 +114,8 @@ def comparison(chart_id: str, keys: Sequence[str]) -> Chart:
     return Chart(
         chart_id,
         figure,
-        f"Mean costs run from {worth(low)} points for {name(low)} to {worth(high)} for "
-        f"{name(high)}. {engines((key, cost(key)) for key in keys)} Blue dots are "
+        f"Mean costs run from {worth(low)} points for {called(low)} to {worth(high)} for "
+        f"{called(high)}. {engines((key, cost(key)) for key in keys)} Blue dots are "
         f"{number(rolled(low, 'point_buy').samples or 0)} histories each.",
         "A range bar and a dot for each method, cheapest first. Mean costs: "
         + listed(f"{name(key)} {worth(key)}" for key in keys),

@@ -88,7 +88,8 @@ def ranking() -> Table:
     parties = rolled(USUAL, f"party_{PLAYERS}_gap").samples or 0
     caption = (
         f"The mean gap among {PLAYERS} players in {methods.main_system().title} points: "
-        f"{name(keys[0])} leaves the least. {methods.engines((key, gap(key)) for key in keys)} "
+        f"the least is left by {methods.called(keys[0])}. "
+        f"{methods.engines((key, gap(key)) for key in keys)} "
         f"Simulated gaps are from {number(parties)} parties."
     )
     formats = dict.fromkeys(data.columns[1:], ONE_PLACE)

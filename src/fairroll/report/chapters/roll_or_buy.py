@@ -31,7 +31,7 @@ def high_scores(count: int, score: int) -> float:
 
 def famous_methods() -> Chart:
     """The home page's picture: well-known methods against the 5e budget."""
-    keys = sorted(_FAMOUS, key=lambda key: cost(key, "5e").mean)
+    keys = sorted(_FAMOUS, key=lambda key: beats(key, "5e", BUDGET))
     figure, axes = style.new_figure(5.9, rows=len(keys), sharex=True, sharey=True)
     ahead = style.series(1)["color"]
     for ax, key in zip(axes, keys, strict=True):
@@ -45,7 +45,7 @@ def famous_methods() -> Chart:
         ax.text(0, 1, name(key), va="bottom", transform=ax.transAxes)
         chance = percent(beats(key, "5e", BUDGET), 0)
         ax.text(1, 0.3, chance, size=15, weight="bold", ha="right", c=ahead, transform=ax.transAxes)
-        ax.set(xlim=(-12, 82), yticks=[], xticks=[0, BUDGET, 2 * BUDGET])
+        ax.set(xlim=(-10, 86), yticks=[], xticks=[0, BUDGET, 2 * BUDGET])
         ax.spines["left"].set_visible(False)
         ax.grid(False)
     axes[-1].set_xlabel("Cost of the rolled scores (5e points)")

@@ -8,7 +8,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 import yaml
-from jupyter_book import sphinx
+from jupyter_book import sphinx as jupyter_book
+from sphinx.util.console import nocolor
 
 from fairroll.errors import FairRollError
 from fairroll.files import write_text
@@ -80,9 +81,10 @@ def _render(cores: int, site_url: str, strict: bool = True) -> None:
         # Parts to be included, and the maintainers' pages of the manual.
         "exclude_patterns": sorted(written - {f"{page}.md" for page in _pages()}),
     }
+    nocolor()
     # Sphinx's own report of an exception is a traceback and a request for a bug report.
-    with own_kernels(), patch.object(sphinx, "handle_exception"):
-        status = sphinx.build_sphinx(
+    with own_kernels(), patch.object(jupyter_book, "handle_exception"):
+        status = jupyter_book.build_sphinx(
             SOURCE.resolve(),
             (NEXT / "html").resolve(),
             noconfig=True,

@@ -24,13 +24,14 @@ _SIDES = ("Cheaper", "The same", "Dearer")
 _RESULTS = ("Failure", "Success")
 
 
-def write_explorer(static: Path) -> None:
+def write_explorer(static: Path, version: str) -> None:
     """Write the page's data, and the chart library, as scripts: `file://` forbids fetching."""
-    data = json.dumps(explorer_data(), separators=(",", ":"))
+    data = json.dumps({**explorer_data(), "version": version}, separators=(",", ":"))
     # Parsed as JSON, so that a user's name can never act as a special key.
     write_text(static / "explorer-data.js", f"const explorerData = JSON.parse({json.dumps(data)});")
     bundle = vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;")
-    write_text(static / "explorer-vega.js", bundle)
+    # In a function of its own, as its short names clash with Sphinx's.
+    write_text(static / "explorer-vega.js", f"(() => {{\n{bundle}\n}})();")
 
 
 def explorer_data() -> dict[str, Any]:

@@ -22,6 +22,9 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("doctree-read", check_figures)
     app.connect("html-page-context", _choose_scripts, priority=900)
     app.connect("html-page-context", add_tags)
+    # It keeps no state while pages are read, but does not say so, which would leave cores idle.
+    if numbering := app.extensions.get("sphinx_multitoc_numbering"):
+        numbering.parallel_read_safe = True
     return {"parallel_read_safe": True, "parallel_write_safe": True}
 
 

@@ -23,8 +23,9 @@ def stage(source: Path, site_url: str, rules: Mapping[str, Sequence[str]]) -> No
         load(name).check()
     copy_written(source)
     shutil.copytree(METHOD_PAGES, source, dirs_exist_ok=True)
-    pages.write_pages(source, Citation.read(site_url), rules)
-    explorer.write_explorer(source / "_static")
+    citation = Citation.read(site_url)
+    pages.write_pages(source, citation, rules)
+    explorer.write_explorer(source / "_static", citation.version)
     social.write_image(source)
 
     toc = yaml.safe_load((source / "_toc.yml").read_bytes())
