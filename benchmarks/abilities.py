@@ -22,7 +22,7 @@ from fairroll.dice.expression import Sum, dice_in
 from fairroll.sampling import Plan
 
 HISTORIES = 1_000_000
-PYPBE_HISTORIES = 20_000
+PYPBE_HISTORIES = 100_000
 STOCHROLL_BLOCK = 20_000
 
 PRICES = SYSTEMS["pf"]

@@ -77,7 +77,7 @@ def party(method: Method, prices: Prices, players: int) -> dict[str, Distributio
     """
     _check_players(players)
     cost, _ = exact_cost(method, prices)
-    Effort(str(method)).spend(len(cost.values) ** 2 * _PAIR)
+    Effort(method).spend(len(cost.values) ** 2 * _PAIR)
     worst = best_of(cost.map(np.negative), players).map(np.negative)
     return {"best": best_of(cost, players), "worst": worst, "gap": _gap(cost, players)}
 

@@ -76,14 +76,14 @@ def acceptance(method: Method, prices: Prices) -> float:
     """The chance that an attempt meets the array's conditions. An unsound rule raises."""
     if method.conditions:
         return tally(replace(method, arrays=1), prices, {"": measures.ranked(0)})["accepted"].mean
-    _check_priced(method, prices, _arrays(method, joint=False), Effort(str(method)))
+    _check_priced(method, prices, _arrays(method, joint=False), Effort(method))
     return 1.0
 
 
 def tally(method: Method, prices: Prices, wanted: Mapping[str, Measure]) -> dict[str, Distribution]:
     """The distribution of each measure over the arrays that players end up with, and `accepted`."""
     plain = not method.conditions and method.arrays == 1
-    arrays, effort = _arrays(method, joint=not plain), Effort(str(method))
+    arrays, effort = _arrays(method, joint=not plain), Effort(method)
     _check_priced(method, prices, arrays, effort)
     effort.spend(
         len(wanted) * method.keep * _TERM * (len(arrays.scores) + float(np.ptp(arrays.scores)))
@@ -122,7 +122,7 @@ def _chosen(
         passed = _passing(tests, columns, chances)
         if not passed.any():
             raise _impossible(method)
-        accepted = Distribution.exact([0, 1], [(chances - passed).sum(), passed.sum()])
+        accepted = in_order(np.arange(2), np.array([(chances - passed).sum(), passed.sum()]))
         chances = passed / passed.sum()
     if method.arrays > 1:
         chances = _favour_dearest(columns[-1], chances, method.arrays)

@@ -29,7 +29,6 @@ _FLOORS = (
     Condition("modifiers", Bound(">=", 2)),
     Condition("highest", Bound(">=", 15)),
     Condition("lowest", Bound(">=", 8)),
-    Condition("scores", Bound(">=", 15), 2),
 )
 _MOST_TWISTS = 3
 # A table will put up with starting again now and then, but a rule that never bites is clutter.

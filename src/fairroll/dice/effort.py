@@ -21,7 +21,7 @@ class NoExactAnswer(FairRollError):
 class Effort:
     """What is left of the allowance for one rule."""
 
-    def __init__(self, rule: str) -> None:
+    def __init__(self, rule: object) -> None:
         self.rule = rule
         self.left = _ALLOWANCE
 
@@ -29,4 +29,4 @@ class Effort:
         """Pay for work before doing it."""
         self.left -= steps
         if self.left < 0:
-            raise NoExactAnswer(self.rule)
+            raise NoExactAnswer(str(self.rule))

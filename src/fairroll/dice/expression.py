@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -211,6 +212,7 @@ def explodes(expression: Expression) -> bool:
     return any(dice.explode for dice in dice_in(expression))
 
 
+@lru_cache(maxsize=256)
 def span(expression: Expression) -> tuple[int, int]:
     """Limits that no result lies outside, with explosions followed down to `TAIL`."""
     low, high = _span(expression)

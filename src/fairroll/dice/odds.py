@@ -26,7 +26,7 @@ def exact(expression: Expression) -> Distribution:
     >>> round(exact(parse("4d6kh3")).mean, 4)
     12.2446
     """
-    return _odds(expression, Effort(str(expression)))
+    return _odds(expression, Effort(expression))
 
 
 def has_exact(expression: Expression) -> bool:

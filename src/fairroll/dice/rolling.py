@@ -20,9 +20,9 @@ from fairroll.distribution import Distribution
 from fairroll.sampling import BLOCK, Plan, Pool, Roll, Roller, stack
 
 # A roll is a few bytes a repetition, and each call has a fixed cost.
-_BLOCK = 2 * BLOCK
+_BLOCK = 4 * BLOCK
 # Keeps a block's arrays to tens of megabytes, even at eight bytes a die.
-_DICE_IN_A_BLOCK = 2_000_000
+_DICE_IN_A_BLOCK = 4_000_000
 
 
 def simulate(expression: Expression, plan: Plan) -> Distribution:
