@@ -15,7 +15,8 @@ results: install
 	@$(BUILD) --results-only
 
 pdf: book
-	@$(BIN)/python -m fairroll.report pdf book/_build/html book/_build/fair-rolls.pdf
+	@$(BIN)/snakemake pdf --cores 1 --quiet all
+	@echo "The PDF is at $(CURDIR)/book/_build/fair-rolls.pdf"
 
 verify: results
 	@$(BIN)/fairroll verify

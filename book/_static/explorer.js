@@ -34,7 +34,7 @@ document.addEventListener("DOMContentLoaded", () => {
     const options = { actions, renderer: "svg", scaleFactor: 2, downloadFileName: name };
     drawing = drawing.then(async () => {
       charts[name]?.finalize();
-      byId(`${name}-chart`).hidden = !values.length;
+      Object.assign(byId(`${name}-chart`), { hidden: !values.length, rows: values });
       if (values.length) charts[name] = await vegaEmbed(`#${name}-chart`, spec, options);
     });
   }

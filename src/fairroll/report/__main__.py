@@ -54,7 +54,6 @@ def pdf(site: Path, output: Path) -> None:
     from fairroll.report.site.pdf import write_pdf
 
     write_pdf(site, output)
-    click.echo(f"The PDF is at {output.resolve()}")
 
 
 if __name__ == "__main__":

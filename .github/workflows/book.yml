@@ -1,0 +1,61 @@
+name: Test, build and publish
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+env:
+  # The runners come with Chrome, and their Chromium is a snap.
+  FAIRROLL_BROWSER: google-chrome
+
+jobs:
+  build:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    permissions:
+      contents: read
+      pages: read
+    env:
+      PUBLISH: ${{ github.ref == 'refs/heads/main' && github.event_name != 'pull_request' }}
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.13"
+      - run: bash .ci/run
+      - if: env.PUBLISH == 'true'
+        id: pages
+        uses: actions/configure-pages@v5
+      - if: env.PUBLISH == 'true'
+        name: Build the book at its address, with the PDF
+        env:
+          SITE_URL: ${{ steps.pages.outputs.base_url }}
+        run: |
+          .venv/bin/snakemake pdf --cores all --config "site_url=$SITE_URL"
+          cp book/_build/fair-rolls.pdf book/_build/html/
+      - if: env.PUBLISH == 'true'
+        uses: actions/upload-pages-artifact@v3
+        with:
+          path: book/_build/html
+
+  publish:
+    if: github.ref == 'refs/heads/main' && github.event_name != 'pull_request'
+    needs: build
+    runs-on: ubuntu-latest
+    concurrency: pages
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - id: deploy
+        uses: actions/deploy-pages@v4

@@ -1,0 +1,84 @@
+"""The built pages, read as files."""
+
+import os
+import re
+from urllib.parse import unquote, urlsplit
+
+import pytest
+from pypdf import PdfReader
+
+from fairroll.report.site.pdf import write_pdf
+from tests.book.anchors import citable, pages, recorded, soup
+from tests.workflow.reports import SITE
+
+
+def test_no_published_link_has_gone(site):
+    assert recorded()
+    assert recorded() - citable(site) == set()
+
+
+@pytest.mark.skipif("FAIRROLL_REPORT" not in os.environ, reason="needs the published config")
+def test_every_link_is_on_record(site):
+    assert citable(site) - recorded() == set(), "run `make published`"
+
+
+def test_no_internal_link_or_download_is_broken(site):
+    ids, broken = {}, []
+    for page in pages(site):
+        for tag in soup(site / page).select("[href], [src]"):
+            link = urlsplit(tag.get("href") or tag.get("src") or "")
+            if link.scheme:
+                continue
+            target = (site / page).parent / unquote(link.path) if link.path else site / page
+            target = target.resolve()
+            if link.fragment and target.is_file() and target not in ids:
+                ids[target] = {each["id"] for each in soup(target).select("[id]")}
+            inside = target.is_file() and target.is_relative_to(site) and link.path[:1] != "/"
+            if not inside or (link.fragment and unquote(link.fragment) not in ids[target]):
+                broken.append((page, link.geturl()))
+    assert broken == []
+
+
+def test_every_figure_and_table_can_be_cited(site):
+    articles = [soup(site / page).select_one("article") for page in pages(site)]
+    figures = [figure for article in articles for figure in article.select("figure")]
+    assert len(figures) > 70
+    for figure in figures:
+        assert figure["id"].startswith("fig-")
+        assert len(figure.img["alt"]) > 40
+        assert [link.text for link in figure.select("a.download")] == ["PNG", "SVG", "CSV"]
+    for table in (table for article in articles for table in article.select("table")):
+        assert table["id"].startswith(("tab-", "budget-matches"))
+        assert table.find_next("a", href=re.compile(r"\.csv$|#budget-matches"))
+
+
+def test_no_number_came_out_blank_or_raw(site):
+    for page in pages(site):
+        article = soup(site / page).select_one("article")
+        assert all(span.text.strip() for span in article.select("span.output")), page
+        for text in article.select("span.output, caption, figcaption, td, .finding"):
+            assert not re.search(r"np\.\w+\(|\b(nan|inf)\b|\d\.\d{13}", text.text), (
+                page,
+                text.text,
+            )
+
+
+def test_pages_carry_social_tags_and_make_up_no_address(site, report_folder):
+    address = SITE if SITE in (report_folder / "workflow/config.yaml").read_text() else None
+    for page in ("index.html", "methods/4.html"):
+        tags = {tag["property"]: tag["content"] for tag in soup(site / page).select("[property]")}
+        assert re.search(r"worth \d+\.\d points", tags["og:description"])
+        assert tags.get("og:url") == (address and address + page)
+        up = "../" * page.count("/")
+        assert tags["og:image"] == f"{address or up}_static/social.png"
+    assert (site / "_static/social.png").is_file()
+    assert ("url =" in soup(site / "cite.html").text) == bool(address)
+
+
+def test_the_pdf_holds_the_whole_book_and_no_local_path(chromium, site, tmp_path):
+    write_pdf(site, tmp_path / "book.pdf")
+    pdf = PdfReader(tmp_path / "book.pdf")
+    titles = {item.title for item in pdf.outline if not isinstance(item, list)}
+    assert {"Findings", "Should I roll or buy?", "Bibliography"} <= titles
+    assert len(pdf.pages) > len(pages(site))
+    assert b"file://" not in (tmp_path / "book.pdf").read_bytes()
