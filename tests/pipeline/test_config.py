@@ -74,7 +74,7 @@ def test_files_as_windows_saves_them(read, encoding):
         ("site_url: dice.example", "starting with https://"),
         ("system: 5", "system cannot be '5'. Did you mean '5e'?"),
         ("methods: {x: 4d6kh5}", "Config: methods.x:"),
-        ("methods: {x: 1d20}", "a score of 1"),
+        ("methods: {x: 1d20}", "Supply a price for"),
         ("methods: {x: '3d6, total >= 108'}", "too rare"),
         ("methods: {mercer: 3d6}", "A built-in method has that name"),
         ("prices: {x: nowhere.csv}", "Config: prices.x:"),

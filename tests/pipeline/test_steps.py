@@ -10,7 +10,7 @@ from fairroll import abilities
 from fairroll.distribution import Distribution
 from fairroll.errors import FairRollError
 from fairroll.pipeline import agreement, steps, studies
-from fairroll.pipeline.config import Config
+from fairroll.pipeline.config import SMALLEST_SHARD, Config
 from fairroll.pipeline.jobs import Key
 from fairroll.pipeline.orders import Order, shard_name
 from fairroll.pipeline.sources import sources
@@ -55,9 +55,19 @@ def test_a_file_records_what_made_it(tmp_path):
 def test_shards_add_up_to_the_unsharded_counts(tmp_path):
     counts = []
     for shards, seed in ((1, 1), (3, 1), (1, 2)):
-        run(tmp_path, shards=shards, seed=seed)
+        run(tmp_path, shards=shards, samples=200_001, seed=seed)
         counts.append(read_distributions(tmp_path / "distributions.parquet").simulated)
     assert counts[0] == counts[1] != counts[2]
+
+
+@pytest.mark.parametrize("name", studies.NAMES)
+def test_every_study_can_run_the_last_of_the_smallest_shards(name):
+    config = Config(samples=2 * SMALLEST_SHARD + 1, shard_size=SMALLEST_SHARD, side_samples=1)
+    study = studies.load(name)
+    job = max(study.jobs(config), key=lambda job: job.samples)
+    shards = config.shards(job.samples)
+    results = study.simulate(job, Plan(job.samples, 1, (shards - 1, shards)))
+    assert all(result.samples for result in results.values())
 
 
 def test_rerolling_once_where_the_rule_says_always_fails_the_build(tmp_path, monkeypatch):

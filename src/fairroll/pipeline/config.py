@@ -7,10 +7,10 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from fairroll.sampling import BLOCK
-
 MOST_SAMPLES = 10**12
 MOST_SHARDS = 2_000
+# No smaller than a study's block of rolls, so that every shard has one.
+SMALLEST_SHARD = 100_000
 LONGEST_NAME = 60
 
 _GROUPED = re.compile(r"\d{1,3}([, \u00a0\u202f']\d{3})+|\d+(_\d+)+")
@@ -95,7 +95,7 @@ class Config(Settings):
     normal_samples: Annotated[
         tuple[Annotated[Count, Field(le=10_000_000)], ...], Field(min_length=1, max_length=4)
     ] = (216, 1_000, 100_000)
-    shard_size: Annotated[Whole, Field(ge=2 * BLOCK)] = 100_000_000
+    shard_size: Annotated[Whole, Field(ge=SMALLEST_SHARD)] = 100_000_000
     system: Text = "pf"
     prices: dict[Name, Any] = {}
     methods: dict[Name, Text] = {}
