@@ -17,6 +17,10 @@ html:
     Text, figures and results: <a href="https://creativecommons.org/licenses/by/4.0/">CC BY 4.0</a>.
     Code: MIT.
 
+# The PDF is printed by a browser, and this extension would stop pages being read in parallel.
+latex:
+  use_jupyterbook_latex: false
+
 sphinx:
   extra_extensions:
     - sphinx.ext.autodoc
@@ -26,6 +30,8 @@ sphinx:
     language: en
     html_title: Fair Rolls
     html_show_copyright: false
+    # Summaries are fetched, which a book opened from disk may not do.
+    html_show_search_summary: false
     html_copy_source: false
     html_scaled_image_link: false
     html_theme_options:

@@ -43,8 +43,7 @@ def test_the_menu_opens_on_a_phone(phone, root):
 def test_search_finds_4d6(phone, root):
     phone.goto(root + "search.html?q=4d6")
     expect(phone.locator("#search-results a[href*='methods/4.html']").first).to_be_visible()
-    expect(phone.locator("#search-results")).to_contain_text("Search finished", timeout=30_000)
-    phone.wait_for_load_state("networkidle")
+    expect(phone.locator("#search-results")).to_contain_text("Search finished")
 
 
 def test_a_large_table_sorts_from_the_keyboard(phone, root):
@@ -106,7 +105,7 @@ def test_the_explorers_luck_and_narrative_odds_equal_the_parquet(phone, root, ta
     expect(phone.locator("#luck-answer")).to_contain_text("40 has no price")
 
     for label, value in (("Characteristic", "2"), ("Skill", "4"), ("Difficulty", "3")):
-        phone.get_by_label(label).select_option(value)
+        phone.locator(".controls").get_by_label(label).select_option(value)
     where = {"pool": "2y 2g 3p", "group": "check", "statistic": "success", "engine": "exact"}
     (success,) = table("narrative", "summary", **where)["mean"]
     expect(phone.locator("#narrative-answer")).to_contain_text(f"You succeed {success:.1%}")
@@ -126,7 +125,9 @@ def test_the_explorers_address_restores_what_the_keyboard_chose(phone, root):
         "Score 3",
         "Budget",
     ):
-        phone.get_by_label(label).press("ArrowUp" if label == "Edition" else "ArrowDown")
+        phone.locator(".controls").get_by_label(label).press(
+            "ArrowUp" if label == "Edition" else "ArrowDown"
+        )
     phone.get_by_role("checkbox", name="Colville's rule").press("Space")
     state, answers = (
         phone.evaluate("explorerState.read()"),

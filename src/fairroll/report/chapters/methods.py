@@ -20,6 +20,8 @@ from fairroll.text import plot_label, slug
 NUMBERED = [key for key, entry in CATALOGUE.items() if entry.part]
 NAMED = [key for key, entry in CATALOGUE.items() if not entry.part]
 ONE_PLACE, TWO_PLACES = partial(number, places=1), partial(number, places=2)
+# As a share of a chart's width.
+_LETTER_WIDTH = 0.0145
 
 
 def part(which: int) -> list[str]:
@@ -157,11 +159,17 @@ def spread(found: Distribution) -> dict[str, float]:
 
 def _label_rows(ax: Axes, data: pd.DataFrame) -> None:
     """Names go above their bars, which leaves a phone's whole width for the scale."""
-    middle = (data["p05"].min() + data["p95"].max()) / 2
+    left, right = ax.get_xlim()
     card = {"facecolor": "white", "edgecolor": "none", "pad": 0.5, "alpha": 0.85}
     for row, (label, mean) in enumerate(zip(data["method"], data["mean"], strict=True)):
-        across, side = (0.01, "left") if mean <= middle else (0.99, "right")
-        place: dict[str, Any] = {"transform": ax.get_yaxis_transform(), "ha": side, "va": "bottom"}
+        # Centred on the mean, unless that would run off the chart.
+        half = min(len(label) * _LETTER_WIDTH / 2, 0.5)
+        across = min(max((mean - left) / (right - left), half), 1 - half)
+        place: dict[str, Any] = {
+            "transform": ax.get_yaxis_transform(),
+            "ha": "center",
+            "va": "bottom",
+        }
         ax.text(across, row - 0.2, plot_label(label), size=9.5, bbox=card, in_layout=False, **place)
     ax.set(yticks=[], ylim=(len(data) - 0.5, -0.85))
     ax.spines["left"].set_visible(False)

@@ -1,5 +1,6 @@
 """Print the whole book as one PDF, with Chromium."""
 
+import io
 import json
 import os
 import shutil
@@ -24,8 +25,11 @@ def write_pdf(site: Path, output: Path) -> None:
     """Join a built site's pages into one document, with working links and bookmarks."""
     try:
         from playwright.sync_api import sync_playwright
+        from pypdf import PdfReader, PdfWriter
     except ImportError:
-        raise FairRollError("A PDF needs Playwright. Run `pip install playwright`.") from None
+        raise FairRollError(
+            "A PDF needs two more packages: `pip install playwright pypdf`."
+        ) from None
     browser = find_browser()
     if browser is None:
         raise FairRollError("A PDF needs Chromium. Install it, or set FAIRROLL_BROWSER to one.")
@@ -42,15 +46,20 @@ def write_pdf(site: Path, output: Path) -> None:
             articles.append(tab.evaluate("(a) => takeArticle(...a)", [root, page, pages]))
         tab.goto(f"{root}{pages[0]}.html")
         tab.evaluate("(articles) => bindArticles(articles)", articles)
-        tab.pdf(
-            path=scratch,
+        printed = tab.pdf(
             format="A4",
             margin={"top": "16mm", "bottom": "18mm", "left": "18mm", "right": "18mm"},
             scale=0.8,
             print_background=True,
-            outline=True,
-            tagged=True,
             display_header_footer=True,
             header_template="<span></span>",
             footer_template='<p class="pageNumber" style="margin: auto; font-size: 9px"></p>',
         )
+        # Chromium's own bookmarks repeat the words of a heading that starts a page.
+        reader = PdfReader(io.BytesIO(printed))
+        book = PdfWriter(clone_from=reader)
+        for article in articles:
+            start = reader.named_destinations.get(f"/{article['id']}")
+            if start and article["listed"]:
+                book.add_outline_item(article["title"], reader.get_destination_page_number(start))
+        book.write(scratch)
