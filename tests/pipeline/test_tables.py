@@ -33,6 +33,16 @@ def test_distributions_survive_the_disk(tmp_path_factory, exact, simulated):
     assert (stored.exact, stored.simulated, stored.about["seed"]) == (exact, simulated, 3)
 
 
+def test_distributions_that_straddle_row_groups_survive(tmp_path):
+    exact = {Key(name, "b", "c"): Distribution.exact(range(50_000)) for name in "zyx"}
+    simulated = {key: Distribution.counted([1, 2], [3, 4]) for key in exact}
+    path = tmp_path / "long.parquet"
+    write_distributions(path, ["a", "b"], Stored(exact, simulated, {}))
+    assert pq.read_metadata(path).num_row_groups > 2
+    stored = read_distributions(path)
+    assert (stored.exact, stored.simulated) == (exact, simulated)
+
+
 @pytest.fixture
 def path(tmp_path):
     path = tmp_path / "table.parquet"

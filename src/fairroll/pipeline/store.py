@@ -13,6 +13,9 @@ from fairroll.distribution import Distribution
 from fairroll.pipeline.jobs import Key, Results
 from fairroll.pipeline.tables import read_table, write_table
 
+# The columns of subject, variant, statistic and engine.
+_LABELS = range(4)
+
 
 @dataclass(frozen=True)
 class Stored:
@@ -27,15 +30,15 @@ def write_distributions(path: Path, keys: Sequence[str], stored: Stored) -> None
     """Write both engines' distributions to one Parquet file."""
     items = [*stored.exact.items(), *stored.simulated.items()]
     results = [result for _, result in items]
-    owner = np.repeat(np.arange(len(items)), [len(result.values) for result in results])
-    labels = [(*key, result.engine) for key, result in items]
+    owner = np.repeat(np.arange(len(items), dtype=np.int32), [len(r.values) for r in results])
+    labels = [[(*key, result.engine)[i] for key, result in items] for i in _LABELS]
     is_exact = np.array([result.samples is None for result in results], dtype=bool)[owner]
 
     def joined(parts: list[Any], kind: type) -> Any:
         return np.concatenate([np.empty(0, kind), *parts], dtype=kind, casting="unsafe")
 
     columns = [
-        *(pa.array([row[i] for row in labels], "string").take(owner) for i in range(4)),
+        *(pa.DictionaryArray.from_arrays(owner, pa.array(texts, "string")) for texts in labels),
         joined([result.values for result in results], np.float64),
         joined([result.probabilities for result in results], np.float64),
         pa.array(joined([result.weights for result in results], np.int64), mask=is_exact),
@@ -45,11 +48,11 @@ def write_distributions(path: Path, keys: Sequence[str], stored: Stored) -> None
 
 def read_distributions(path: Path) -> Stored:
     """Read what `write_distributions` wrote."""
-    table, about = read_table(path, "distributions")
+    table, about = read_table(path, "distributions", coded=_LABELS)
     stored = Stored({}, {}, about)
     if not len(table):
         return stored
-    labels = [table.column(i).combine_chunks().dictionary_encode() for i in range(4)]
+    labels = [table.column(i).combine_chunks() for i in _LABELS]
     changes = np.any([np.diff(label.indices.to_numpy()) != 0 for label in labels], axis=0)
     edges = [0, *(np.flatnonzero(changes) + 1).tolist(), len(table)]
     names = zip(*(label.take(edges[:-1]).to_pylist() for label in labels), strict=True)

@@ -14,6 +14,8 @@ from fairroll.files import atomic
 
 FORMAT_VERSION = 1
 _STAMP = b"fairroll"
+# Labels take most of a table's memory, so only this many rows have theirs spelt out at once.
+_ROWS_AT_ONCE = 1 << 16
 
 # Each column's Arrow type. docs/results.md says what they hold. In every table they follow two text
 # columns that the study names: its subject and its variant.
@@ -45,15 +47,24 @@ def write_table(
     stamp = {"format_version": FORMAT_VERSION, "package_version": version("fairroll"), "kind": kind}
     fields = [*((key, "string") for key in keys), *SCHEMAS[kind].items()]
     schema = pa.schema(fields, metadata={_STAMP: json.dumps({**stamp, **about})})
-    with atomic(path) as scratch, scratch.open("wb") as file:
-        table = pa.Table.from_arrays(list(columns), schema=schema)
-        pq.write_table(table, file, compression="zstd", write_page_checksum=True)
+    with (
+        atomic(path) as scratch,
+        scratch.open("wb") as file,
+        pq.ParquetWriter(file, schema, compression="zstd", write_page_checksum=True) as writer,
+    ):
+        for start in range(0, len(columns[0]), _ROWS_AT_ONCE):
+            rows = [column[start : start + _ROWS_AT_ONCE] for column in columns]
+            writer.write_table(pa.Table.from_arrays(rows, schema=schema))
 
 
-def read_table(path: Path, kind: str) -> tuple[pa.Table, dict[str, Any]]:
-    """A table and the record of what made it. A file that is not one of ours is named."""
+def read_table(path: Path, kind: str, coded: Sequence[int] = ()) -> tuple[pa.Table, dict[str, Any]]:
+    """A table and the record of what made it. A file that is not one of ours is named.
+
+    The `coded` columns come as dictionary arrays, which hold each text only once.
+    """
     try:
-        table = pq.ParquetFile(pa.BufferReader(path.read_bytes()), page_checksum_verification=True)
+        content = pa.BufferReader(path.read_bytes())
+        table = pq.ParquetFile(content, read_dictionary=coded, page_checksum_verification=True)
         about = json.loads((table.schema_arrow.metadata or {}).get(_STAMP, "{}"))
         _check_stamp(path, kind, about, table.schema_arrow.names)
         return table.read(use_threads=False), about
