@@ -33,6 +33,11 @@ test: install
 test-install: install
 	UV=$(UV) tests/install/installed.sh
 
+# This runs as root, with Snakemake's Slurm plugin, so it has an environment of its own.
+test-slurm: | $(NEEDS_UV)
+	UV_PROJECT_ENVIRONMENT=.venv-slurm $(UV) run --locked --no-dev --extra slurm \
+		tests/slurm/private-slurm.sh "$(CURDIR)/tests/slurm/same-counts.sh"
+
 lint: install
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
