@@ -29,13 +29,9 @@ echo "Building locally, in one shard."
 snakemake results --cores all --config "${settings[@]}" >../local.log 2>&1
 fairroll verify --update >/dev/null
 
-# Snakemake takes seconds to start each cluster job, so the two studies with most jobs sit out.
-studies=(normal snakes narrative mechanics)
-tables=()
-for study in "${studies[@]}"; do
-    rm -r "results/$study"
-    tables+=("results/$study/summary.parquet")
-done
+# Each cluster job takes seconds to start, so only two small studies and one method are redone.
+rm -r results/{normal,mechanics}
+shards=(results/abilities/simulated/4.{1,2,3}-of-3.parquet)
 
 echo "A job that fails on Slurm must stop the build, say why, and free the folder."
 snakemake results/normal/exact.parquet --cores 1 --config "${sharded[@]}" >>../local.log 2>&1
@@ -48,15 +44,26 @@ unlocked || fail "the failed build kept the folder's lock."
 rm results/normal/exact.parquet
 
 echo "Building on Slurm, in three shards."
-on_slurm "${tables[@]}" &
-until [ -d results/snakes ] || [ -z "$(jobs -rp)" ]; do sleep 1; done
+on_slurm results/{normal,mechanics}/summary.parquet "${shards[@]}" &
+until [ -d results/mechanics ] || [ -z "$(jobs -rp)" ]; do sleep 1; done
 unlocked && fail "the build does not hold the folder's lock."
 wait $!
 
-made=$(for study in "${studies[@]}"; do ls results/"$study"/{exact,summary,simulated/*}.parquet; done)
-steps=$(wc -l <<<"$made")
-grep -q 3-of-3 <<<"$made" || fail "nothing was split into shards."
+steps=$(ls results/{normal,mechanics}/{exact,summary,simulated/*-of-3}.parquet "${shards[@]}" | wc -l)
 [ "$(jobs_that COMPLETED)" = "$steps" ] || fail "Slurm ran $(jobs_that COMPLETED) of $steps steps."
 [ "$(stat -c '%n %i %y' .snakemake/orders/*)" = "$orders" ] || fail "a job planned other orders."
 fairroll verify
+python - results/abilities/simulated/4.parquet "${shards[@]}" <<'PYTHON' || fail "method 4 differs."
+import sys
+from pathlib import Path
+
+from fairroll.pipeline.jobs import Job
+from fairroll.pipeline.steps import merge_shards
+from fairroll.pipeline.store import read_distributions
+
+whole = read_distributions(Path(sys.argv[1]))
+job = Job(**whole.about["jobs"][0])
+merged = merge_shards({job.name: job}, whole.about["seed"], sys.argv[2:])
+sys.exit(merged[job.name] != whole.simulated)
+PYTHON
 echo "Passed: $steps jobs went through Slurm, and their counts equal the local ones."
