@@ -4,6 +4,7 @@ from hypothesis import given
 from numpy.testing import assert_array_equal
 
 from fairroll import Distribution, FairRollError, Roll, Roller, play
+from fairroll.sampling.games import compact
 from tests.sampling.strategies import seeds
 
 
@@ -86,3 +87,9 @@ def test_the_last_allowed_turn_is_played():
 def test_mistakes(turn, until, error, advice):
     with pytest.raises(error, match=advice):
         play(Roller(5, seed=4), turn, start={"hp": 10}, until=until)
+
+
+def test_compact_holds_the_same_numbers_narrow_with_repetitions_last():
+    roll = Roller(50, seed=1).d(6, shape=3)
+    assert compact(roll).dtype == np.int8
+    assert_array_equal(compact(roll).T, roll.values)

@@ -1,7 +1,7 @@
 """Games of unknown length. Each turn is played only in the games that are still going."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -18,27 +18,52 @@ from fairroll.sampling.roller import Roller
 from fairroll.sampling.structure import Simulated, single_mask
 
 State = dict[str, Any]
+# A turn's number, the games that ended with it, and their state.
+_Ending = tuple[int, Array, State]
 
 # Values to be tallied wait until there are this many, as each count has a fixed cost.
 _TALLY_BATCH = 1 << 18
 
 
-@dataclass(frozen=True, eq=False)
 class Games:
     """How the games of `play` ended, one to a repetition. `games["hp"]` is `games.state["hp"]`."""
 
-    state: State
-    """Each part of the state, as it stood when its game ended."""
-    turns: Roll
-    """How many turns each game took."""
     tallies: dict[str, Distribution]
     """For each name in `tally`, how often each value stood after a turn, over all games.
 
     Turns of one game are not independent, so do not rely on these distributions' `se`.
     """
 
+    def __init__(self, endings: list[_Ending], tallies: dict[str, Distribution]) -> None:
+        self._lengths, self._games, self._states = zip(*endings, strict=True)
+        self.tallies = tallies
+
+    @cached_property
+    def state(self) -> State:
+        """Each part of the state, as it stood when its game ended."""
+        state = {}
+        for name, part in self._states[-1].items():
+            numbers = arithmetic.joined([ended[name]._numbers for ended in self._states], -1)
+            state[name] = part._with(numbers)._subset(self._places)
+        return state
+
+    @cached_property
+    def turns(self) -> Roll:
+        """How many turns each game took."""
+        lengths = arithmetic.measured(self._lengths)
+        turns = lengths.data.repeat([len(ended) for ended in self._games])
+        return Roll._of(lengths.holding(turns.take(self._places)))
+
     def __getitem__(self, name: str) -> Any:
         return self.state[name]
+
+    @cached_property
+    def _places(self) -> Array:
+        """Where each repetition came in the order of ending. Slow, so found only if wanted."""
+        order = np.concatenate(self._games, dtype=np.intp)
+        places = np.empty_like(order)
+        places[order] = np.arange(len(order))
+        return places
 
 
 def play(
@@ -78,7 +103,7 @@ def play(
     playing = np.arange(count, dtype=arithmetic.narrowest(0, count))
     state = _wrapped({} if start is None else start, count, {})
     tallies = {name: _Tally() for name in ([tally] if isinstance(tally, str) else tally)}
-    endings: list[tuple[int, Array, State]] = []
+    endings: list[_Ending] = []
     for number in range(0 if state else 1, max_turns + 1):
         if number:
             changes = turn(Roller._on(roller._bits, len(playing)), dict(state))
@@ -91,13 +116,22 @@ def play(
             continue
         endings.append((number, playing.take(ended), _subset(state, ended)))
         if len(ended) == len(playing):
-            return _gathered(endings, tallies)
+            counted = {name: total for name, part in tallies.items() for total in part.flush()}
+            return Games(endings, counted)
         going = (~over).nonzero()[0]
         playing, state = playing.take(going, mode="wrap"), _subset(state, going)
     raise FairRollError(
         f"{len(playing):,} of {count:,} games had not ended after {max_turns:,} turns. Check that "
         "every game can end, or raise max_turns."
     )
+
+
+def compact(roll: Roll) -> Array:
+    """A roll's numbers with no copy: repetitions last, in a type that may be as narrow as a byte.
+
+    For a turn that works on arrays and cannot afford `values`. Do not write to it.
+    """
+    return roll._numbers.data
 
 
 class _Tally:
@@ -163,19 +197,3 @@ def _described(part: Simulated) -> str:
 
 def _subset(state: State, games: Array) -> State:
     return {name: part._subset(games) for name, part in state.items()}
-
-
-def _gathered(endings: list[tuple[int, Array, State]], tallies: dict[str, _Tally]) -> Games:
-    """Put the games, which ended in any order, back in their repetitions."""
-    numbers, games, states = zip(*endings, strict=True)
-    order = np.concatenate(games, dtype=np.intp)
-    places = np.empty_like(order)
-    places[order] = np.arange(len(order))
-    state = {
-        name: part._with(arithmetic.joined([s[name]._numbers for s in states], -1))._subset(places)
-        for name, part in states[-1].items()
-    }
-    lengths = arithmetic.measured(numbers)
-    turns = lengths.holding(lengths.data.repeat([len(ended) for ended in games]).take(places))
-    counted = {name: total for name, counter in tallies.items() for total in counter.flush()}
-    return Games(state, Roll._of(turns), counted)

@@ -7,6 +7,7 @@ spread over the squares afterwards.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from numpy.typing import NDArray
 from fairroll.distribution import Distribution
 from fairroll.errors import FairRollError
 from fairroll.sampling import Plan, Roll, Roller, play
+from fairroll.sampling.games import compact
 from fairroll.snakes.chain import MOST_TURNS, Chain
 from fairroll.snakes.game import Game
 
@@ -26,9 +28,9 @@ MOST_PLIES = 50_000_000_000
 # Seeded results depend on these four. The table, and the tokens in hand, must stay in the
 # processor's cache; and clearing finished games away costs as much as a stride, so it waits.
 _MOST_ENTRIES = 300_000
-_TOKENS_IN_HAND = 64_000
+_TOKENS_IN_HAND = 40_000
 _TOKENS_IN_A_BLOCK = 500_000
-_STRIDES = 3
+_STRIDES = 4
 
 
 def simulate_game(game: Game, plan: Plan) -> dict[str, Distribution]:
@@ -101,17 +103,27 @@ class _Table:
             # Dice count from 1, so no roll picks entry 0.
             self.paths = np.pad(turns, ((0, 0), (1, 0)))
         self.turns_in_play = (self.paths != 0).sum(axis=0, dtype=np.int8)
+        self.faces = 1 if game.roll_again else game.die ** len(self.paths)
 
-    def roll(self, roller: Roller, squares: Array) -> Array:
-        """The entry that each token's dice pick for its next stride; a row for each seat."""
-        entries = squares.astype(np.intp, order="C")
-        if self.game.roll_again:
+    def strides(self, roller: Roller, squares: Array) -> Iterator[Array]:
+        """Move the tokens, a row for each seat, in place. Yield the entries of each stride."""
+        pick = self._whole_turns if self.game.roll_again else self._rolls
+        for entries in pick(roller, squares):
+            self.paths[-1].take(entries, mode="wrap", out=squares)
+            yield entries
+
+    def _rolls(self, roller: Roller, squares: Array) -> Iterator[Array]:
+        for dice in compact(roller.resized(squares.size).d(self.faces, shape=_STRIDES)):
+            entries = squares.astype(np.int32)  # sums are quicker narrow, and look-ups wide
+            entries *= self.faces
+            entries += dice.reshape(squares.shape)
+            yield entries.astype(np.intp)
+
+    def _whole_turns(self, roller: Roller, squares: Array) -> Iterator[Array]:
+        for _ in range(_STRIDES):
+            entries = squares.astype(np.intp)
             self._finish_turn(roller, entries.reshape(-1))
-            return entries
-        faces = self.game.die ** len(self.paths)
-        entries *= faces
-        entries += roller.resized(entries.size).d(faces).values.reshape(entries.shape)
-        return entries
+            yield entries
 
     def _finish_turn(self, roller: Roller, squares: Array) -> None:
         rolling = np.flatnonzero(squares)
@@ -127,15 +139,17 @@ class _Scorer:
     def __init__(self, table: _Table) -> None:
         self.table = table
         self.strides = 0
-        self.uses = np.zeros(table.paths.shape[1], dtype=np.int64)
+        # Narrow counts stay in the cache. They cannot overflow if a block's turns, which average
+        # at most MOST_TURNS to a token, are spread over enough faces.
+        self.uses = np.zeros(table.paths.shape[1], np.int32 if table.faces > 100 else np.int64)
         self.endings: list[tuple[int, Array]] = []
         """For the games that ended in a stride: how many came before it, and their entries."""
 
     def advance(self, roller: Roller, state: dict[str, Roll]) -> dict[str, Roll]:
-        squares = state["squares"].values.T.astype(self.table.paths.dtype)
+        squares = compact(state["squares"]).astype(self.table.paths.dtype, order="C")
         hands = -(-squares.size // _TOKENS_IN_HAND)
         for hand in np.array_split(squares, hands, axis=1):
-            hand[:] = self._advance_hand(roller, hand)
+            hand[:] = self._advance_hand(roller, hand.copy())
         self.strides += _STRIDES
         return {"squares": Roll(squares.T)}
 
@@ -143,32 +157,42 @@ class _Scorer:
         table, players = self.table, self.table.game.players
         strides, endings = zip(*self.endings, strict=True)
         last = np.concatenate(endings, axis=1)
-        # Number the plies of a stride from 0, in the order that they are played.
-        order = np.arange(len(table.paths) * players, dtype=np.int16).reshape(-1, players, 1)
-        own_win = table.turns_in_play.take(last) * np.int16(players) + order[0]
-        win = own_win.min(axis=0)
-        before = (np.array(strides) * order.size).repeat([part.shape[1] for part in endings])
-
-        visits = np.zeros(len(table.moves))
-        for path, plies in zip(table.paths, order, strict=True):
-            unplayed = last.take(np.flatnonzero((win < plies) & (plies < own_win)))
-            visits += np.bincount(path, self.uses, len(visits))
-            visits -= np.bincount(path.take(unplayed), minlength=len(visits))
-        visits[0] = len(win)  # in place of the tokens out of play, each game's winning turn
+        seats = np.arange(players, dtype=np.int16)[:, np.newaxis]
+        # The winning ply of each game's last stride, counted from 0.
+        win = (table.turns_in_play.take(last, mode="wrap") * np.int16(players) + seats).min(axis=0)
+        before = np.array(strides) * len(table.paths) * players + 1
+        lengths = before.repeat([part.shape[1] for part in endings])
+        lengths += win
+        plies = Distribution.from_samples(lengths)
         return {
-            "plies": Distribution.from_samples(before + (win + 1)),
-            "winner": Distribution.from_samples(win).map(lambda ply: ply % players + 1),
-            "visits": Distribution.counted(table.on_board, visits),
+            "plies": plies,
+            "winner": plies.map(lambda ply: (ply - 1) % players + 1),
+            "visits": self._visits(last, played=(win - seats) // players + 1),
         }
+
+    def _visits(self, last: Array, played: Array) -> Distribution:
+        """Spread the counts over the squares, less the turns of `last` that were not `played`."""
+        table = self.table
+        # stopped[turns, entry] counts the tokens whose game ended so many turns into that entry.
+        stopped = np.zeros((len(table.paths) + 1, len(self.uses)), np.int32)
+        for entries, turns in zip(last, played, strict=True):
+            np.add.at(
+                stopped.ravel(), turns.astype(np.intp) * len(self.uses) + entries, np.int32(1)
+            )
+        visits, uses = np.zeros(len(table.moves)), self.uses.astype(float)
+        for path, unplayed in zip(table.paths, stopped[:-1], strict=True):
+            uses -= unplayed
+            visits += np.bincount(path, uses, len(visits))
+        visits[0] = last.shape[1]  # in place of the tokens out of play, each game's winning turn
+        return Distribution.counted(table.on_board, visits)
 
     def _advance_hand(self, roller: Roller, squares: Array) -> Array:
         playing = np.ones(squares.shape[1], dtype=bool)
-        for stride in range(self.strides, self.strides + _STRIDES):
-            entries = self.table.roll(roller, squares)
-            np.add.at(self.uses, entries.ravel(), 1)
-            squares = self.table.paths[-1].take(entries, mode="wrap")
+        one = self.uses.dtype.type(1)  # add.at is slow unless the types match
+        for stride, entries in enumerate(self.table.strides(roller, squares), self.strides):
+            np.add.at(self.uses, entries.ravel(), one)
             before, playing = playing, squares.min(axis=0) > 0
-            if len(ended := np.flatnonzero(before ^ playing)):
+            if len(ended := (before ^ playing).nonzero()[0]):
                 self.endings.append((stride, entries.take(ended, axis=1, mode="wrap")))
                 squares *= playing.view(np.int8)
         return squares
