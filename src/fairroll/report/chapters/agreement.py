@@ -54,7 +54,7 @@ def shares() -> Chart:
     return Chart(
         "agreement",
         figure,
-        f"All {number(len(used))} simulated distributions are within their limits. The middle one "
+        f"All {number(len(used))} simulated results are within their limits. The middle one "
         f"uses {typical} of its limit, and the worst {worst}.",
         f"A histogram centred near {typical} that ends at {worst}, short of the line at the limit.",
         pd.DataFrame({"from_percent": edges[:-1], "to_percent": edges[1:], "checks": counts}),
@@ -68,11 +68,13 @@ def by_study() -> Table:
         "Largest sample": ("samples", "max"),
         "Worst, as a share of its limit": ("share", "max"),
     }
-    data = checks().query("test == 'DKW'").groupby("study", sort=False).agg(**columns)
+    # The other checks count visits, of which one game has many.
+    made = checks().assign(samples=checks()["samples"].where(checks()["test"] == "DKW"))
+    data = made.groupby("study", sort=False).agg(**columns)
     writers: list[Format] = [number, number, lambda share: percent(share, 0)]
     return Table(
         "agreement",
-        "The checks by the rule below, in each study. Every one passed.",
+        "Every check passed, in every study.",
         data.rename_axis("Study").reset_index(),
         dict(zip(columns, writers, strict=True)),
     )

@@ -45,9 +45,12 @@ def buckets() -> Table:
         }
         for key in keys
     )
+    covered = data["Budget"].nunique()
     caption = (
-        f"Each method under its nearest budget in {methods.main_system().title} points, steadiest "
-        f"first. {methods.engines((key, cost(key)) for key in keys)}"
+        f"These methods cover {'all' if covered == len(BUCKETS) else f'{covered} of the'} "
+        f"{len(BUCKETS)} budgets from {BUCKETS[0]} to {BUCKETS[-1]} {methods.main_system().title} "
+        "points. Each is listed under the nearest. "
+        f"{methods.engines((key, cost(key)) for key in keys)}"
     )
     formats: dict[str, Format] = {"Budget": number, "Mean": ONE_PLACE, "SD": TWO_PLACES}
     return Table("buckets", caption, data, formats, methods.links(keys))
@@ -76,8 +79,8 @@ def matches(system: str) -> Table:
     )
     miss = (data["Mean"] - data["Budget"]).abs().max()
     caption = (
-        f"The best matches for {prices.title}. No mean is more than {ONE_PLACE(miss + 0.05)} "
-        "points from its budget. Exact."
+        f"For {prices.title}, every pick is within {ONE_PLACE(miss + 0.05)} points of its budget. "
+        "Exact."
     )
     formats: dict[str, Format] = {"Budget": number, "Mean": TWO_PLACES, "SD": ONE_PLACE}
     return Table(f"matches-{system.replace('.', '')}", caption, data, formats)
@@ -123,7 +126,7 @@ def findings() -> list[Finding]:
             "lowest.",
             gain,
             f"{ONE_PLACE(gain)} points",
-            "tab-method-35-costs",
+            "tab-reroll-once",
         ),
         Finding(
             "fair-5e",

@@ -33,34 +33,44 @@ def values() -> Table:
     keys = compared()
     data = pd.DataFrame(
         {"Method": name(key)}
-        | {p.title: cost(key, s).mean for s, p in SYSTEMS.items() if s in methods.systems(key)}
-        | {"SD": cost(key).sd, "Total": result(key, "total").mean}
+        | {
+            prices.title + " (yours)" * (system not in SYSTEMS): cost(key, system).mean
+            for system, prices in methods.systems(key).items()
+        }
+        | {"SD in 5e": cost(key, "5e").sd if "5e" in methods.systems(key) else None}
+        | {"Total": result(key, "total").mean}
         | {"Kept first time": result(key, "accepted").mean}
         for key in keys
     )
     formats: dict[str, Format] = dict.fromkeys(data.columns[1:], ONE_PLACE)
+    costs = [(key, cost(key, system)) for key in keys for system in methods.systems(key)]
+    # Only exact results are ranked: a small simulation could put them in any order.
+    exact = [key for key in NAMED if not cost(key, "5e").samples]
     caption = (
-        f"Mean cost in each edition, SD in {methods.main_system().title} points, and mean total of "
-        f"the scores. {methods.engines((key, cost(key)) for key in keys)}"
+        f"Every famous rule with an exact answer is worth more than {name(USUAL)}, in every "
+        f"edition. Total is the mean sum of the scores. {methods.engines(costs)}"
     )
+    claim(all(cost(k, s).mean > cost(USUAL, s).mean for k in exact for s in SYSTEMS), caption)
     formats["Kept first time"] = lambda chance: percent(chance, 0)
     return Table("house-rule-values", caption, data, formats, methods.links(keys))
 
 
-def reroll_gains(key: str, system: str | None = None) -> tuple[float, float]:
-    """The points that a method's reroll adds if it is made once, and if always."""
-    base = cost(_WITHOUT[key], system).mean
-    return result(key, "point_buy_reroll_once", system).mean - base, cost(key, system).mean - base
+def reroll_gains(key: str) -> tuple[float, float]:
+    """The Pathfinder points that a method's reroll adds if it is made once, and if always."""
+    base = cost(_WITHOUT[key], "pf").mean
+    return result(key, "point_buy_reroll_once", "pf").mean - base, cost(key, "pf").mean - base
 
 
 def rerolls() -> Table:
     """Rerolling once against always."""
     data = pd.DataFrame(
-        (name(key), cost(plain).mean, *reroll_gains(key)) for key, plain in _WITHOUT.items()
+        (name(key), cost(plain, "pf").mean, *reroll_gains(key)) for key, plain in _WITHOUT.items()
     ).set_axis(["Method", "With no reroll", "Once adds", "Always adds"], axis=1)
     formats: dict[str, Format] = dict.fromkeys(data.columns[2:], lambda gain: signed(gain, 1))
+    shares = (data["Once adds"] / data["Always adds"]).agg(["min", "max"])
     caption = (
-        f"What a reroll adds to the mean cost, in {methods.main_system().title} points. Exact."
+        f"Rerolling once adds {' to '.join(percent(share, 0) for share in shares)} of what "
+        "rerolling always does. Mean costs in Pathfinder points. Exact."
     )
     formats["With no reroll"] = ONE_PLACE
     return Table("reroll-once", caption, data, formats, methods.links(_WITHOUT))
@@ -68,8 +78,7 @@ def rerolls() -> Table:
 
 def findings() -> list[Finding]:
     """This chapter's headline results."""
-    once, always = reroll_gains("35", "pf")
-    claim(cost("cards", "5e").sd < cost(USUAL, "5e").sd, "the cards are steadier than 4d6")
+    once, always = reroll_gains("35")
     return [
         *(
             Finding(

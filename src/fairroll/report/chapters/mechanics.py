@@ -69,11 +69,11 @@ def answers(mechanic: str) -> Table:
     data = pd.DataFrame(rows, columns=["Question", "Exact", "Rolled", "From", "To"])
     missed = int((~data["Exact"].between(data["From"], data["To"])).sum())
     verdict = (
-        f"misses in {counted(missed, 'row')}" if missed else "holds the exact value every time"
+        f"outside the interval in {counted(missed, 'row')}" if missed else "inside each interval"
     )
     caption = (
-        f"{_TITLES[mechanic]}, exactly and from {counted(samples, 'repetition')}. The last two "
-        f"columns are the estimate's {percent(LEVEL, 0)} interval, which {verdict}."
+        f"{_TITLES[mechanic]}: the exact answer is {verdict}. From and To give the "
+        f"{percent(LEVEL, 0)} interval of {counted(samples, 'repetition')}."
     )
     return Table(f"mechanics-{mechanic}", caption, data, dict.fromkeys(data.columns[1:], _figure))
 

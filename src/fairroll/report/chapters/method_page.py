@@ -11,7 +11,7 @@ from fairroll.report import draw, style
 from fairroll.report.chapters import methods
 from fairroll.report.chapters.methods import ONE_PLACE, SPREAD, cost, name, result, rolled
 from fairroll.report.exhibits import Chart, Table, side_by_side, to_myst
-from fairroll.report.quote import number, percent, plain, signed
+from fairroll.report.quote import listed, number, percent, plain, signed
 from fairroll.report.results import load
 from fairroll.text import markdown, plot_label, slug
 
@@ -26,8 +26,8 @@ def method_page(key: str, book: Path) -> str:
     typical = ", ".join(plain(result(key, f"rank_{n + 1}").median) for n in range(method.keep))
     kept = result(key, "accepted").mean
     facts = (
-        f"A typical array is {typical}. Nine in ten cost from {plain(costs.quantile(0.05))} to "
-        f"{plain(costs.quantile(0.95))} points."
+        f"A typical array is {typical}. Nine arrays in ten cost between "
+        f"{plain(costs.quantile(0.05))} and {plain(costs.quantile(0.95))}."
         + (f" A first attempt is kept {percent(kept)} of the time." if kept < 1 else "")
         + (" This method has no exact answer, so its figures are simulated." * bool(costs.samples))
     )
@@ -67,9 +67,10 @@ def _histograms(key: str) -> Chart:
     return Chart(
         f"method-{slug(key)}",
         figure,
-        f"{name(key)}: the median score averages {ONE_PLACE(median.mean)} and the cost "
-        f"{methods.worth(key)} points, with an SD of {ONE_PLACE(costs.sd)}. {dots}Bars are "
-        f"{number(rolled(key, 'point_buy').samples or 0)} histories.",
+        f"With {methods.called(key)}, the median (middle) score averages {ONE_PLACE(median.mean)} "
+        f"and the cost {methods.worth(key)} {methods.main_system().title} points, with an SD of "
+        f"{ONE_PLACE(costs.sd)}. {dots}Bars are {number(rolled(key, 'point_buy').samples or 0)} "
+        "simulated characters.",
         f"Two histograms with fitted normal curves. The median score peaks at "
         f"{plain(median.modes[0])}. The cost peaks at {plain(costs.modes[0])}, and mostly lies "
         f"from {plain(costs.quantile(0.05))} to {plain(costs.quantile(0.95))}.",
@@ -81,7 +82,7 @@ def _histogram(ax: Axes, best: Distribution, counted: Distribution) -> None:
     step = 0.5 if (best.values % 1).any() else 1
     draw.simulated_bars(ax, counted, step)
     if best.samples is None:
-        draw.exact_dots(ax, best, size=4 if step < 1 else 2.2)
+        draw.exact_dots(ax, best, size=4 if len(best.values) < 40 else 2.2)
     draw.normal_curve(ax, best, step)
     figures = methods.spread(best)
     for mark in ("Mean", "5%", "95%"):
@@ -98,9 +99,9 @@ def _ranks(key: str, keep: int) -> Table:
         for rank, found in ranks.items()
     )
     caption = (
-        f"Scores from best to worst; the typical one is the median. They add up to "
-        f"{ONE_PLACE(result(key, 'total').mean)} on average, and their modifiers to "
-        f"{signed(result(key, 'modifiers').mean, 1)}. {methods.engines([(key, ranks[1])])}"
+        f"On average, the scores add up to {ONE_PLACE(result(key, 'total').mean)} and their "
+        f"modifiers to {signed(result(key, 'modifiers').mean, 1)}. Rank 1 is the best score, and "
+        f"the typical value is the median. {methods.engines([(key, ranks[1])])}"
     )
     formats = {"Rank": number, "Typical": plain, **SPREAD}
     return Table(f"method-{slug(key)}-array", caption, data, formats)
@@ -116,9 +117,10 @@ def _systems(key: str) -> Table:
         }
         for system, prices in priced.items()
     )
+    worths = listed(f"{methods.worth(key, system)} in {p.title}" for system, p in priced.items())
     caption = (
-        "The cost in each system that can price every score. Unofficial is how often an array has "
-        "a score outside the rulebook's table, and so needs a fan-made price. "
+        f"The mean cost is {worths}. Unofficial is how often an array has a score outside the "
+        "rulebook's table, and so needs a fan-made price. "
         + methods.engines((key, cost(key, system)) for system in priced)
     )
     return Table(f"method-{slug(key)}-costs", caption, data, {**SPREAD, "Unofficial": percent})

@@ -88,26 +88,39 @@ def links(keys: Iterable[str]) -> dict[str, str]:
 
 def engines(results: Iterable[tuple[str, Distribution]]) -> str:
     """For a caption: "Exact.", with any exceptions among these methods' results."""
-    sizes = {key: found.samples for key, found in results if found.samples}
-    simulated = [f"{called(key)} ({number(size)} runs)" for key, size in sizes.items()]
+    sizes: dict[str, set[int]] = {}
+    any_exact = False
+    for key, found in results:
+        if found.samples:
+            sizes.setdefault(key, set()).add(found.samples)
+        else:
+            any_exact = True
+    if not any_exact:
+        return f"Simulated, from {_runs(set().union(*sizes.values()))}."
+    simulated = [f"{called(key)} ({_runs(runs)})" for key, runs in sizes.items()]
     return f"Exact, but for {listed(simulated)}." if simulated else "Exact."
 
 
-def comparison(chart_id: str, keys: Sequence[str]) -> Chart:
-    """Each method's mean cost and usual range, against the official budgets."""
-    prices = main_system()
-    keys = sorted(keys, key=lambda key: round(cost(key).mean, 9))
+def comparison(chart_id: str, keys: Sequence[str], system: str | None = None) -> Chart:
+    """The mean cost and usual range of each method that a system can price, against its budgets."""
+    prices = systems()[system] if system else main_system()
+    costs = {key: cost(key, system) for key in keys if prices.name in systems(key)}
+    keys = sorted(costs, key=lambda key: round(costs[key].mean, 9))
+    simulated = {key: rolled(key, "point_buy", system) for key in keys}
     data = pd.DataFrame(
-        {"method": name(k), **cost(k).summary(), "simulated_mean": rolled(k, "point_buy").mean}
-        for k in keys
+        {"method": name(key), **costs[key].summary(), "simulated_mean": simulated[key].mean}
+        for key in keys
     )
     figure, (ax,) = style.new_figure(1.2 + 0.37 * len(keys))
     rows = range(len(keys))
+    official = "Official budget" + "s" * (len(prices.budgets) > 1)
     for budget in prices.budgets:
-        ax.axvline(budget, color=style.TARGET, linewidth=1, label="Official budgets", zorder=1)
-    ax.hlines(rows, data["p05"], data["p95"], style.PLAIN, linewidth=3.5, label="5% to 95%")
+        ax.axvline(budget, color=style.TARGET, linewidth=1, label=official, zorder=1)
+    ax.hlines(
+        rows, data["p05"], data["p95"], style.PLAIN, linewidth=3.5, label="Nine arrays in ten"
+    )
     ax.plot(data["simulated_mean"], rows, "o", color=style.SIMULATED, ms=9, label="Simulated mean")
-    exact = [math.nan if cost(key).samples else cost(key).mean for key in keys]
+    exact = [math.nan if costs[key].samples else costs[key].mean for key in keys]
     ax.plot(exact, rows, "o", color=style.EXACT, label="Exact mean")
     _label_rows(ax, data)
     ax.set_xlabel(plot_label(f"Cost ({prices.title} points)"))
@@ -116,11 +129,11 @@ def comparison(chart_id: str, keys: Sequence[str]) -> Chart:
     return Chart(
         chart_id,
         figure,
-        f"Mean costs run from {worth(low)} points for {called(low)} to {worth(high)} for "
-        f"{called(high)}. {engines((key, cost(key)) for key in keys)} Blue dots are "
-        f"{number(rolled(low, 'point_buy').samples or 0)} histories each.",
+        f"In {prices.title} points, mean costs run from {worth(low, system)} for {called(low)} to "
+        f"{worth(high, system)} for {called(high)}. {engines(costs.items())} Each blue dot is from "
+        f"{number(simulated[low].samples or 0)} simulated characters.",
         "A range bar and a dot for each method, cheapest first. Mean costs: "
-        + listed(f"{name(key)} {worth(key)}" for key in keys),
+        + listed(f"{name(key)} {worth(key, system)}" for key in keys),
         data,
     )
 
@@ -132,19 +145,18 @@ def summary(table_id: str, keys: Sequence[str], statistic: str) -> Table:
             "Method": name(key),
             **spread(result(key, statistic)),
             "Simulated mean": rolled(key, statistic).mean,
-            "Its error": rolled(key, statistic).se,
+            "Standard error": rolled(key, statistic).se,
         }
         for key in keys
     )
-    error = data["Its error"].median()
+    error = data["Standard error"].median()
     known = partial(number, places=max(0, -math.floor(math.log10(error))) if error else 2)
-    what = f"Cost in {main_system().title} points" if statistic == "point_buy" else "Median score"
-    top = max(keys, key=lambda key: round(result(key, statistic).mean, 9))
     caption = (
-        f"{what}: {name(top)} is highest. {engines((k, result(k, statistic)) for k in keys)} "
-        f"The last two columns are from {number(rolled(top, statistic).samples or 0)} histories."
+        f"{_cost_finding(keys) if statistic == 'point_buy' else _median_finding(keys)} "
+        f"{engines((key, result(key, statistic)) for key in keys)} The last two columns are from "
+        f"{number(rolled(keys[0], statistic).samples or 0)} simulated characters."
     )
-    formats: dict[str, Format] = {**SPREAD, "Simulated mean": known, "Its error": known}
+    formats: dict[str, Format] = {**SPREAD, "Simulated mean": known, "Standard error": known}
     return Table(table_id, caption, data, formats, links(keys))
 
 
@@ -155,6 +167,26 @@ def spread(found: Distribution) -> dict[str, float]:
     """The columns that `SPREAD` formats."""
     figures = (found.mean, found.sd, found.quantile(0.05), found.quantile(0.95))
     return dict(zip(SPREAD, figures, strict=True))
+
+
+def _runs(sizes: set[int]) -> str:
+    return f"{'at least ' * (len(sizes) > 1)}{number(min(sizes))} runs"
+
+
+def _cost_finding(keys: Sequence[str]) -> str:
+    steady, swingy = (pick(keys, key=lambda key: round(cost(key).sd, 9)) for pick in (min, max))
+    return (
+        f"Cost in {main_system().title} points varies least with {called(steady)} and most with "
+        f"{called(swingy)}. Nine arrays in ten lie between the 5% and 95% columns."
+    )
+
+
+def _median_finding(keys: Sequence[str]) -> str:
+    means = [result(key, "median_score").mean for key in keys]
+    return (
+        f"The median score, the middle of a character's array, averages from "
+        f"{ONE_PLACE(min(means))} to {ONE_PLACE(max(means))} with these methods."
+    )
 
 
 def _label_rows(ax: Axes, data: pd.DataFrame) -> None:

@@ -107,7 +107,8 @@ def dice_table() -> Table:
     ]
     data = pd.DataFrame(rows)
     caption = (
-        "On every die, the faces that are good for one count tend to be worse for the other. Exact."
+        "On every die, faces that are better for successes tend to be worse for advantages. Net "
+        "means after cancelling. Exact."
     )
     claim((data["Correlation"] < 0).all(), caption)
     formats = dict.fromkeys(data.columns[1:], partial(signed, places=3))
@@ -175,7 +176,10 @@ def pools_table() -> Table:
         (name, str(pool), *(example(pool, key).mean for key in CHANCES))
         for name, pool in named.items()
     ]
-    caption = "The four main chances of each named pool. Exact."
+    passes = [percent(example(pool, "success").mean, 0) for pool in named.values()]
+    caption = (
+        f"The average check passes {passes[0]} of the time, the combat check {passes[1]}. Exact."
+    )
     for job in study.jobs.values():
         if name := job.options.get("name"):
             results = [study.best(name, "config", key) for key in CHANCES]
@@ -183,7 +187,7 @@ def pools_table() -> Table:
             if rolls := results[0].samples:
                 caption += (
                     f" But {name} is past the exact limit: it is from {number(rolls)} rolls, with "
-                    f"a standard error of at most {about(50 / rolls**0.5, 1)} points."
+                    f"a standard error of at most {about(50 / rolls**0.5, 1)} percentage points."
                 )
     data = pd.DataFrame(rows, columns=["Pool", "Dice", *CHANCES.values()])
     return Table("narrative-pools", caption, data, dict.fromkeys(CHANCES.values(), percent))
@@ -208,7 +212,7 @@ def findings() -> list[Finding]:
             f"percentage points to the chance of success, a boost {points(gain(BOOST))} and an "
             f"upgrade only {points(gain(UPGRADE))}.",
             gain(GREEN),
-            f"{points(gain(GREEN))} points",
+            f"{points(gain(GREEN))} percentage points",
             "tab-narrative-choices",
         ),
         Finding(

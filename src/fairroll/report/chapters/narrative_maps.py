@@ -29,7 +29,8 @@ def success_maps() -> Chart:
     """The chance of success in every check."""
     ends = [percent(mean(GRID[*TYPICAL[:2], d]), 0) for d in (0, len(DIFFICULTIES) - 1)]
     finding = (
-        f"With {CHECK}, it falls from {ends[0]} on a simple check to {ends[1]} on a formidable one."
+        f"With {CHECK}, the chance of success falls from {ends[0]} on a simple check to "
+        f"{ends[1]} on a formidable one."
     )
     return _maps("success", "success", finding)
 
@@ -37,7 +38,10 @@ def success_maps() -> Chart:
 def advantage_maps() -> Chart:
     """The chance of success with advantage in every check."""
     both, alone = percent(mean(POOL, "net_positive"), 0), percent(mean(POOL), 0)
-    finding = f"With {CHECK}, an average check has {both}, against {alone} for any success."
+    finding = (
+        f"With {CHECK}, an average check passes {alone} of the time, but passes with advantage "
+        f"only {both} of the time."
+    )
     return _maps("net_positive", "advantage", finding)
 
 
@@ -59,8 +63,9 @@ def trade_off() -> Chart:
     return Chart(
         "narrative-trade-off",
         figure,
-        f"More successes come with fewer advantages. An average check with {CHECK}: success lies "
-        f"right of one line and advantage above the other, and {corner} of rolls have both. Exact.",
+        f"More successes come with fewer advantages. On an average check with {CHECK}, only "
+        f"{corner} of rolls land in the top right quarter, which has both. Net means after "
+        "cancelling. Exact.",
         "A heat map whose dark band slopes down, from many advantages with failure to many "
         f"successes with threat. The corner with success and advantage holds {corner}.",
         pairs(),
@@ -84,7 +89,7 @@ def _maps(statistic: str, name: str, finding: str) -> Chart:
     return Chart(
         f"narrative-{name}",
         figure,
-        f"The chance of {CHANCES[statistic].lower()} in every check. {finding} Exact.",
+        f"{finding} Exact.",
         "A heat map for each difficulty. Each darkens towards high characteristic and skill, and "
         f"each is paler than the last. The chances run from {low} to {high}.",
         data,

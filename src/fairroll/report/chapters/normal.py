@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 
 from fairroll.distribution import Distribution
-from fairroll.normal.judge import distance
+from fairroll.normal.judge import MISTAKES, distance
 from fairroll.normal.rules import SIDES, WAYS
 from fairroll.pipeline.studies.normal import DICE_COUNTS, THREE
 from fairroll.report import draw, style
@@ -86,8 +86,8 @@ def outcomes() -> Table:
     writers: tuple[Format, ...] = (number, number, partial(percent, places=2), two, two)
     formats = dict(zip(columns, writers, strict=True))
     caption = (
-        f"The {OUTCOMES} ways that three dice can land. The last column adds up to "
-        f"{number(sum_of_squares())}. Exact."
+        f"Most of the {OUTCOMES} ways that three dice can land are near the middle. The last two "
+        f"columns serve to find the SD, and the last adds up to {number(sum_of_squares())}. Exact."
     )
     return Table("3d6-outcomes", caption, pd.DataFrame(columns), formats)
 
@@ -137,8 +137,8 @@ def errors() -> Chart:
     return Chart(
         "3d6-errors",
         figure,
-        "Each fake goes wrong in its own way. Three different faces is the furthest off, and has "
-        "a scale of its own. Exact.",
+        "Each fake goes wrong in its own way. Rolling three different faces is the furthest off, "
+        "and its panel has a wider scale. Exact.",
         "Bar charts of each fake's error at every total. Distance from real dice: "
         + listed(f"{WAYS[way]} {percent(off_by(way))}" for way in ways),
         data,
@@ -214,15 +214,17 @@ def findings() -> list[Finding]:
         ),
         Finding(
             "normal-rolls-to-catch",
-            f"It takes some {about(rolls)} rolls to tell a rounded normal curve from real 3d6.",
+            f"It takes some {about(rolls)} rolls to tell a rounded normal curve from real 3d6 and "
+            f"be right {percent(1 - MISTAKES, 0)} of the time.",
             rolls,
             f"{about(rolls)} rolls",
             "tab-3d6-fakes",
         ),
         Finding(
             "beta-eighteens",
-            f"R's rbnorm, set up to imitate 3d6, rolls an 18 just {one_in(beta)} times: real dice "
-            f"do so {about(dice / beta)} times as often.",
+            "Set up to imitate 3d6, rbnorm from the R package stevemisc has just a "
+            f"{one_in(beta)} chance of an 18: real dice roll it {about(dice / beta)} times as "
+            "often.",
             beta,
             percent(beta, 3),
             "tab-3d6-fakes",

@@ -9,7 +9,8 @@ from fairroll.report import draw, style
 from fairroll.report.chapters import methods
 from fairroll.report.chapters.methods import ONE_PLACE, cost, name, result, rolled
 from fairroll.report.exhibits import Chart, Finding, Format, Table
-from fairroll.report.quote import claim, listed, number, plain
+from fairroll.report.quote import claim, counted, listed, number, plain
+from fairroll.text import plot_label
 
 PLAYERS = 4
 _PICTURED = ("13", USUAL, "mercer", "10", "cards")
@@ -37,14 +38,15 @@ def growth() -> Chart:
     for index, key in enumerate(_PICTURED):
         data[name(key)] = [gap(key, players).mean for players in PARTY_SIZES]
         ax.plot(data["players"], data[name(key)], label=name(key), **style.series(index))
-    ax.set(xlabel="Players", ylabel="Mean gap between best and worst (points)", ylim=(0, None))
+    unit = plot_label(f"({methods.main_system().title} points)")
+    ax.set(xlabel="Players", ylabel=f"Mean gap between best and worst\n{unit}", ylim=(0, None))
     draw.legend(figure, columns=2)
     ends = [ONE_PLACE(gap(USUAL, PARTY_SIZES[i]).mean) for i in (0, -1)]
     return Chart(
         "party-gap",
         figure,
         f"With {name(USUAL)}, the gap goes from {ends[0]} {methods.main_system().title} points "
-        f"between two players to {ends[1]} among {PARTY_SIZES[-1]}. Exact.",
+        f"between two players to {ends[1]} among {counted(PARTY_SIZES[-1], 'player')}. Exact.",
         f"Curves that rise and flatten. The mean gap among {PLAYERS} players: "
         + listed(f"{name(key)} {ONE_PLACE(gap(key).mean)}" for key in _PICTURED),
         data,
@@ -67,8 +69,9 @@ def sizes() -> Table:
     claim(data["Gap"].is_monotonic_increasing, "the gap grows with the party")
     formats: dict[str, Format] = dict.fromkeys(data.columns, ONE_PLACE)
     caption = (
-        f"The gap grows with the party: mean costs in 5e points for {name(USUAL)}. The last column "
-        "is what the average player gains if all may take the best array. Exact."
+        f"The gap grows with the party: mean costs in 5e points for {name(USUAL)}. One party in "
+        "twenty has a gap as wide as the 95% column. The last is what the average player gains if "
+        "all may take the best array. Exact."
     )
     return Table("party-sizes", caption, data, formats | {"Players": number, "Gap, 95%": plain})
 
@@ -87,8 +90,8 @@ def ranking() -> Table:
     )
     parties = rolled(USUAL, f"party_{PLAYERS}_gap").samples or 0
     caption = (
-        f"The mean gap among {PLAYERS} players in {methods.main_system().title} points: "
-        f"the least is left by {methods.called(keys[0])}. "
+        f"Among {counted(PLAYERS, 'player')}, the mean gap in {methods.main_system().title} points "
+        f"is narrowest with {methods.called(keys[0])}. "
         f"{methods.engines((key, gap(key)) for key in keys)} "
         f"Simulated gaps are from {number(parties)} parties."
     )
@@ -112,7 +115,8 @@ def findings() -> list[Finding]:
             "party-share",
             f"If {PLAYERS} players roll 4d6, drop the lowest and all take the best array, "
             "each gets "
-            f"{ONE_PLACE(shared)} points on average, against 5e's {SYSTEMS['5e'].budgets[0]}.",
+            f"{ONE_PLACE(shared)} points of 5e point buy on average, against a budget of "
+            f"{SYSTEMS['5e'].budgets[0]}.",
             shared,
             f"{ONE_PLACE(shared)} points",
             "tab-party-sizes",

@@ -35,7 +35,8 @@ def price_curves() -> Chart:
         figure,
         "In every system, a high score is dearer to raise than a middling one. Solid marks are "
         "official prices, and hollow ones are fan-made.",
-        f"Rising curves that are flattest near a score of {AVERAGE}. The top score costs {tops}.",
+        f"Rising curves that are flattest near a score of {AVERAGE}. Going from there to "
+        f"{SCORES[-1]} costs {tops}.",
         data,
     )
 
@@ -45,7 +46,8 @@ def price_table() -> Table:
     systems = methods.systems().values()
     data = pd.DataFrame({"Score": SCORES} | {_heading(p): _cells(p) for p in systems})
     formats: dict[str, Format] = dict.fromkeys(data.columns, str)
-    caption = "What each score costs. A star marks a fan-made price."
+    caption = "No rulebook prices every score that dice can roll: a star marks a fan-made price."
+    claim(all(len(p.official) < len(SCORES) for p in SYSTEMS.values()), caption)
     return Table("prices", caption, data, formats)
 
 
@@ -61,7 +63,9 @@ def editions() -> Table:
         }
         for prices in SYSTEMS.values()
     )
-    return Table("editions", "The budgets that the rulebooks offer.", data)
+    fewest = min(SYSTEMS.values(), key=lambda prices: len(prices.official))
+    caption = f"Each edition has budgets of its own, and {fewest.title} sells the fewest scores."
+    return Table("editions", caption, data)
 
 
 def fan_made() -> Table:
@@ -77,8 +81,9 @@ def fan_made() -> Table:
     )
     most = data.set_index("System")["Has an unofficial score"].idxmax()
     caption = (
-        f"{name(USUAL)} leaves the official table most often in {most}. The last column is what "
-        "the mean gains over moving each such score to the nearest official one. Exact."
+        f"{name(USUAL)} leaves the official table most often in {most}. The last column is how "
+        "much higher the mean is than if such scores cost the same as the nearest official one. "
+        "Exact."
     )
     writers: list[Format] = [ONE_PLACE, percent, lambda points: signed(points, 1)]
     return Table("fan-made", caption, data, dict(zip(data.columns[1:], writers, strict=True)))

@@ -15,7 +15,7 @@ from fairroll.report.chapters.narrative_odds import example
 from fairroll.report.chapters.snakes_board import extremes
 from fairroll.report.chapters.snakes_rules import MILTON, solo
 from fairroll.report.exhibits import Format, Table
-from fairroll.report.quote import number, signed
+from fairroll.report.quote import counted, signed
 from fairroll.report.results import load
 
 CONFIRMED = 3
@@ -93,11 +93,11 @@ def carter() -> list[Figure]:
     busiest, quietest = extremes("carter")
     return [
         sampled("First player's wins", str(snakes.CARTER_WINS), wins, games, games),
-        sampled("The same, against his listing", str(snakes.CARTER_WINS), listed, games, games),
+        sampled("The same, by his program's rule", str(snakes.CARTER_WINS), listed, games, games),
         sampled("First player's wins on an empty board (%)", "55.3", empty, games, 100),
         Figure("Commonest length (plies)", "39", plies.modes[0]),
         Figure("Shortest game (plies)", "17", plies.min),
-        sampled("Longest game (plies)", str(snakes.CARTER_LONGEST), longest, 1),
+        sampled("Longest game (plies; ours is the mean)", str(snakes.CARTER_LONGEST), longest, 1),
         Figure("Most visited square", "22", busiest),
         Figure("Least visited square", "94", quietest),
     ]
@@ -144,6 +144,15 @@ def matrix(statistic: str = "point_buy") -> Figure:
     return sampled("Mean cost", "37.72", methods.rolled("matrix", statistic, "pf"), MATRIX_RUNS)
 
 
+def matrix_verdict() -> str:
+    """What our two simulations say of the published one, which depends on their size."""
+    if matrix().confirmed:
+        return "This build has too few runs to show a difference."
+    if matrix("point_buy_floored").confirmed:
+        return "So its author probably priced very low scores differently."
+    return "Its author may have priced very low scores in yet another way."
+
+
 def narrative(as_computed: bool = False) -> list[Figure]:
     """The swrpg-online example: by the rules, or with Triumph and Despair not counted."""
     but = "_ignoring_triumph_despair" * as_computed
@@ -165,8 +174,8 @@ def narrative(as_computed: bool = False) -> list[Figure]:
     ]
 
 
-def beside(name: str, source: str, figures: list[Figure]) -> Table:
-    """Published figures beside ours."""
+def beside(name: str, source: str, figures: list[Figure], repeats: int = 0) -> Table:
+    """Published figures beside ours. `repeats` rows show one again, under a rule that it fails."""
     data = pd.DataFrame(
         {
             "Figure": figure.what,
@@ -179,5 +188,7 @@ def beside(name: str, source: str, figures: list[Figure]) -> Table:
     formats: dict[str, Format] = {"Published": str, "Ours": str}
     formats["Standard errors apart"] = lambda errors: signed(errors, 1)
     agree = sum(figure.confirmed for figure in figures)
-    caption = f"{source}: {number(agree)} of {number(len(figures))} figures agree. Ours are exact."
+    caption = f"{source}: {agree} of {len(figures) - repeats} figures agree. Ours are exact."
+    if repeats:
+        caption += f" Not counted: {counted(repeats, 'repeated figure')}."
     return Table(f"replication-{name}", caption, data, formats)

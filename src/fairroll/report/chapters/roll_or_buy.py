@@ -10,7 +10,7 @@ from fairroll.report import draw, style
 from fairroll.report.chapters import methods
 from fairroll.report.chapters.methods import ONE_PLACE, cost, name, result
 from fairroll.report.exhibits import Chart, Finding, Format, Table, side_by_side
-from fairroll.report.quote import listed, number, percent
+from fairroll.report.quote import claim, listed, number, percent
 
 FIFTH = SYSTEMS["5e"]
 BUDGET = FIFTH.budgets[0]
@@ -83,8 +83,8 @@ def against_budgets() -> Chart:
     return Chart(
         "against-budgets",
         figure,
-        f"{name(USUAL)} is more often better than worse against {won} of the {len(data)} official "
-        "budgets. Exact.",
+        f"With {name(USUAL)}, rolling wins more often than it loses against {won} of the "
+        f"{len(data)} official budgets. Exact.",
         "Stacked bars. Rolling does better this often: "
         + listed(f"{a}: {percent(b, 0)}" for a, b in zip(labels, data["Better"], strict=True)),
         data,
@@ -97,7 +97,7 @@ def budget_table() -> Table:
         {
             "System": prices.title,
             "Budget": budget,
-            "Mean roll": cost(USUAL, system).mean,
+            "Mean cost": cost(USUAL, system).mean,
             "Better": beats(USUAL, system, budget),
             "Equal": cost(USUAL, system).probability(budget),
             "Worse": cost(USUAL, system).at_most(budget - 1),
@@ -106,9 +106,13 @@ def budget_table() -> Table:
         for budget in prices.budgets
     )
     formats: dict[str, Format] = dict.fromkeys(("Better", "Equal", "Worse"), percent)
-    caption = f"How the cost of {name(USUAL)} compares with each official budget. Exact."
+    low, high = (percent(chance, 0) for chance in data["Better"].agg(["min", "max"]))
+    caption = (
+        f"Depending on the budget, {name(USUAL)} beats point buy from {low} to {high} of the time. "
+        "Exact."
+    )
     return Table(
-        "against-budgets", caption, data, formats | {"Budget": number, "Mean roll": ONE_PLACE}
+        "against-budgets", caption, data, formats | {"Budget": number, "Mean cost": ONE_PLACE}
     )
 
 
@@ -126,9 +130,10 @@ def standard_arrays() -> Table:
         if (array := prices.standard_array)
     )
     caption = (
-        f"How often {name(USUAL)} beats the standard array, by three tests. For the last, both "
-        "arrays are sorted and compared score for score. Exact."
+        f"With {name(USUAL)}, beating the standard array on cost is much easier than matching it "
+        "score for score, with both sorted. Exact."
     )
+    claim((data["Costs more"] > 1.5 * data["No score lower"]).all(), caption)
     return Table("standard-arrays", caption, data, dict.fromkeys(data.columns[2:], percent))
 
 
@@ -140,7 +145,8 @@ def high_score_table() -> Table:
         for score in HIGH_SCORES
     )
     formats: dict[str, Format] = dict.fromkeys(HOW_MANY.values(), partial(percent, places=2))
-    caption = f"The chance of high scores among the six that {name(USUAL)} gives. Exact."
+    usual = max(score for score in HIGH_SCORES if high_scores(1, score) > 0.5)
+    caption = f"With {name(USUAL)}, most characters have a score of {usual} or more. Exact."
     return Table("high-scores", caption, data, formats | {"Score of at least": number})
 
 
@@ -159,8 +165,8 @@ def findings() -> list[Finding]:
         ),
         chance(
             "roll-matches-standard",
-            "With 4d6, drop the lowest, {} of arrays are as good as 5e's standard array in every "
-            "score.",
+            "With 4d6, drop the lowest, {} of arrays are at least as good as 5e's standard array "
+            "in every score.",
             result(USUAL, "matches_standard", "5e").mean,
             "tab-standard-arrays",
         ),

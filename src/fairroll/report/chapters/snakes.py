@@ -15,7 +15,7 @@ from fairroll.report.results import load
 from fairroll.snakes.game import MOST_PLAYERS
 
 FAIR = "overshoot"
-CONVENTIONS = {FAIR: "Reaching the goal wins", LISTED: "As listed: the first player must pass it"}
+CONVENTIONS = {FAIR: "Reaching the goal wins", LISTED: "The first player must pass it"}
 
 # As Carter published them.
 CARTER_GAMES, CARTER_LONGEST, CARTER_WINS = 1_000_000, 544, 505_845
@@ -115,7 +115,7 @@ def visits_by_kind() -> Chart:
     return Chart(
         "snakes-visits",
         figure,
-        f"Squares that a jump leads to are the busier: a ladder's top averages {top} visits a "
+        f"Squares that a jump leads to are busier: a ladder's top averages {top} visits a "
         f"game, a snake's tail {tail}, and an unmarked square {unmarked}. "
         f"Marks are exact; bars are {number(played('plies').samples or 0)} games.",
         "A bar for each square, lower towards the goal, with tall spikes at ladder tops and snake "
@@ -148,8 +148,8 @@ def lengths() -> Chart:
         "snakes-plies",
         figure,
         f"The commonest length is {listed(exact.modes)} plies, but the tail is long: about "
-        f"{expected} games in a million reach {CARTER_LONGEST}. Rules as listed; exact, and "
-        f"{number(rolled.samples or 0)} games.",
+        f"{expected} games in a million reach {CARTER_LONGEST}. Rules of Carter's program; black "
+        f"is exact, and blue is {number(rolled.samples or 0)} games.",
         f"Above, a hump that starts at {exact.min} plies, peaks at {listed(exact.modes)} and fades "
         f"by {reach}. Below, on a logarithmic scale, the tail falls in a straight line, through "
         f"{expected} games in a million at {CARTER_LONGEST} plies.",
@@ -171,7 +171,7 @@ def findings() -> list[Finding]:
         ),
         Finding(
             "snakes-long-game",
-            f"On Carter's Snakes and Ladders board, {one_in(long)} two-player games lasts "
+            f"In Carter's Snakes and Ladders program, {one_in(long)} two-player games lasts "
             f"{CARTER_LONGEST} plies or more, so a million games should hold about "
             f"{number(CARTER_GAMES * long)} of them.",
             long,

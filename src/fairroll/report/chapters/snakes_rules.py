@@ -97,14 +97,14 @@ def worth(name: str) -> Chart:
     ax.set_xlabel("Turns saved in a game played alone")
     if name in NAMES:
         ax.set_title(NAMES[name])
-    span = f"{values[0]} turns for the {names[0].lower()}"
-    if len(data) > 1:
-        span = f"from {span} to {values[-1]} for the {names[-1].lower()}"
+    ends = dict(zip(names, data["turns_saved"], strict=True))
+    span = ", and ".join(_effect(jump, ends[jump]) for jump in dict.fromkeys([names[0], names[-1]]))
+    rest = " The rest lie between." * (2 < len(data) == len(jumps))
     part = f" Shown: {len(data)} of its {len(jumps)} jumps." * (len(data) < len(jumps))
     return Chart(
         f"snakes-worth-{slug(name)}",
         figure,
-        f"On the {NAMES.get(name, name)} board, the saving is {span}.{part} Exact.",
+        f"On the {NAMES.get(name, name)} board, {span}.{rest}{part} Exact.",
         f"A bar for each jump, in order of the turns it saves: {span}.",
         data,
     )
@@ -119,7 +119,7 @@ def finishes() -> Chart:
         for index, finish in enumerate(FINISHES):
             data[column := f"{board}, {finish}"] = 1 - solo(board, finish).cdf(turns)
             marks = style.series(index)
-            marks.update(markevery=(8 * index, 24), label=finish.capitalize())
+            marks.update(markevery=(8 * index, 24), label=f"{finish.capitalize()} finish")
             ax.plot(turns, 100 * data[column], **marks)
         ax.set(title=title, xlim=(0, turns[-1]), ylim=(0, 104))
     axes[-1].set_xlabel("Turns played")
@@ -151,12 +151,14 @@ def comparison() -> Table:
                 tail = turns.quantile(0.95)
                 rows.append((name, finish, turns.mean, turns.sd, turns.median, tail, first))
     columns = ["Board", "Finish", "Mean", "SD", "Median", "95%", "First seat wins"]
+    stretch = solo("carter", "bounce").mean / solo("carter", "overshoot").mean
     tenths = partial(number, places=1)
     writers: tuple[Format, ...] = (tenths, tenths, number, number, percent)
     return Table(
         "snakes-boards",
-        "Turns for one player alone, and the first seat's chance in a race of two unless stated. "
-        "Exact.",
+        f"On Carter's board, bouncing makes a game {number(stretch, 1)} times as long as "
+        "overshooting. Turns are for a lone player, who finishes within the 95% column in all but "
+        "one game in twenty. The last column is for two players unless stated. Exact.",
         pd.DataFrame(rows, columns=columns),
         dict(zip(columns[2:], writers, strict=True)),
     )
@@ -196,3 +198,9 @@ def findings() -> list[Finding]:
             "tab-snakes-boards",
         ),
     ]
+
+
+def _effect(jump: str, saved: float) -> str:
+    kind, squares = jump.lower().split(" ", 1)
+    verb = "saves" if saved >= 0 else "costs"
+    return f"the {kind} from {squares} {verb} {number(abs(saved), 2)} turns"

@@ -41,6 +41,19 @@ def percentiles() -> list[tuple[int, float]]:
     ]
 
 
+def percentiles_within_luck() -> bool:
+    """Whether a run of his size could give each of his 5% and 95% figures, once they are cut."""
+    for statistic, (prefix, _) in _STATISTICS.items():
+        for key, row in ROWS.items():
+            ours = result(key, statistic, "pf")
+            for column, level in _LEVELS.items():
+                luck = CONFIRMED * math.sqrt(level * (1 - level) / row["histories"])
+                low, high = (math.floor(ours.quantile(level + by)) for by in (-luck, luck))
+                if not low <= row[f"{prefix}_{column}"] <= high:
+                    return False
+    return True
+
+
 def median_above_mean() -> dict[str, float]:
     """For each method, its mean median score less its mean score."""
     return {
@@ -106,7 +119,10 @@ def table(statistic: str) -> Table:
     writers: list[Format] = [ONE_PLACE, TWO_PLACES, partial(signed, places=1), *[TWO_PLACES] * 2]
     formats = dict(zip(data.columns[1:], [*writers, *[plain] * 4], strict=True))
     apart = math.ceil(100 * (data["His SD"] - data["Exact SD"]).abs().max()) / 100
-    caption = f"{label}, at Pathfinder prices. No SD is more than {TWO_PLACES(apart)} from exact."
+    caption = (
+        f"{label}, at Pathfinder prices: every mean agrees, and no SD is more than "
+        f"{TWO_PLACES(apart)} from exact."
+    )
     return Table(
         f"replication-{prefix.replace('_', '-')}", caption, data, formats, methods.links(ROWS)
     )
@@ -129,7 +145,7 @@ def buckets() -> Table:
     )
     formats: dict[str, Format] = {"Mean": TWO_PLACES, "SD": TWO_PLACES}
     formats |= {"His budget": number, "Nearest": number}
-    caption = f"The {len(keys)} methods whose budget or variance label differs from ours. Exact."
+    caption = f"His budget or variance label differs from ours for {len(keys)} methods. Exact."
     return Table("replication-buckets", caption, data, formats, methods.links(keys))
 
 
