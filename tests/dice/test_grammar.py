@@ -3,23 +3,29 @@ import contextlib
 import pytest
 from hypothesis import given, settings
 
-from fairroll import FairRollError, dice
+from fairroll import FairRollError, Roller, dice
 from tests.dice.strategies import any_text, expressions
 
 SPELLINGS = {
     "4d6kh3": [
         "4d6k3", "4d6dl1", "4d6d1", "4d6d", "4d6dl", "4d6pl1", " 4 D 6 K H 3 ", "４ｄ６ｋｈ３",
         "4d6\u00a0drop\u200b lowest", "“4d6 keep 3”", "Roll 4d6, drop the lowest die.",
-        "4d6 keep the best three", "(4d6)kh3", "4d{6,5,4,3,2,1}kh3",
+        "4d6 keep the best three", "(4d6)kh3", "4d{6,5,4,3,2,1}kh3", "4d6, d1", "4d6 - L",
+        "4d6 minus the lowest", "roll the best three of 4d6", "highest 3 out of 4d6",
     ],
-    "2d20kl1": ["2d20kl", "2d20dh1", "2d20ph", "2d20 keep the lowest"],
-    "5d6dl1dh1": ["5d6dh1dl1", "5d6kh4kl3"],
+    "2d20kl1": ["2d20kl", "2d20dh1", "2d20ph", "2d20 keep the lowest", "lowest of 2d20", "2d20-H"],
+    "1d8rr2rr3rr4": ["d8 reroll 2-4", "d8 reroll 2 to 4"],
+    "1d8rr2-4": ["d8rr2 - 4"],
+    "5d6dl1dh1": ["5d6dh1dl1", "5d6kh4kl3", "5d6, drop the highest and the lowest"],
     "4d6ro1!min2max9kh3cs>=5": ["4d6cs≥5kh3ma9mi2!ro1", "4d6dlcs=>5!ro=1max9min2"],
     "3d6rr<=2": [
         "3d6rr1rr2", "3d6 rr ≤ 2", "3d6 reroll 1s and 2s", "3d6, RR 1s/2s", "3d6 re-roll 1’s, 2’s",
         "3d6 reroll ones or twos", "3d6 reroll 1–2", "3d6 reroll 2 or less",
     ],
-    "3d6ro1": ["3d6ro<=1", "3d6 reroll 1s once", "3d6 reroll 1s (once)", "3d6, reroll 1s, once"],
+    "3d6ro1": [
+        "3d6ro<=1", "3d6 reroll 1s once", "3d6 reroll 1s (once)", "3d6, reroll 1s, once",
+        "3d6 reroll 1s one time",
+    ],
     "1d8rr1rr4rr>=7": ["d8rr8rr4rr7rr1"],
     "2d6rr1+6": ["2d6+6, reroll 1s", "Sum of 2d6 plus 6, RR 1s", "2d6 reroll 1s + 6"],
     "1d100": ["d%", "D100"],
@@ -73,6 +79,12 @@ def test_every_spelling_is_one_roll(canonical):
         ("3d6+2max18", "each die", 5),
         ("d6+d8, drop lowest", "which dice", 7),
         ("{2d6,d8}kh2", "{d6,d6,d8}kh2", 8),
+        ("8d6 and d4", "'+ d4' to add a die, or 'dl4'", 8),
+        ("4d6 reroll 1s 2 times", "Leave out the count", 14),
+        ("d8 reroll 4-2", "goes up", 10),
+        ("10d10>=7", "'cs>=5' counts dice", 5),
+        ("d20 with advantage", "2d20kh1", 4),
+        ("best 5 of 4d6", "Cannot keep 5 of 4", 0),
         ("0d6", "1 to 1,000 dice", 0),
         ("d0", "1 to 100,000 sides", 0),
         ("999999999d999999999", "1 to 1,000 dice", 0),
@@ -117,6 +129,11 @@ def test_huge_text_gets_a_short_refusal(text, says):
         ("3d6ro1", "Roll 3d6, reroll 1s once, then add up the dice."),
         ("5d10cs>=8", "Roll 5d10 and count the dice that show at least 8."),
         ("{d6,d8,d10}kh2", "Roll 1d6, 1d8 and 1d10, then add up the highest 2."),
+        ("-1 + 2d6", "Roll 2d6 and add up the dice, then subtract 1."),
+        ("-d4 + 10", "Take 10, then subtract 1d4."),
+        ("-d4", "Take 0, then subtract 1d4."),
+        ("d6 * -2", "Roll 1d6, then multiply by -2."),
+        ("5d6dl1dh1", "Roll 5d6, then drop the lowest and the highest, then add up the rest."),
         ("d6*(d4-2)", "Roll 1d6, then multiply by (roll 1d4, then subtract 2)."),
     ],
 )
@@ -138,3 +155,9 @@ def test_notation_and_title_read_back_as_the_same_roll(text):
 def test_any_text_gives_an_answer_or_our_own_error(text):
     with contextlib.suppress(FairRollError):
         assert dice.exact(dice.parse(text)).weights.sum() == pytest.approx(1)
+
+
+def test_text_is_not_taken_for_an_expression():
+    for ask in (dice.exact, dice.reading, lambda text: dice.roll(text, Roller(1))):
+        with pytest.raises(TypeError, match=r"dice\.parse"):
+            ask("3d6")

@@ -69,3 +69,9 @@ def test_a_roll_out_of_reach_says_to_simulate(text):
     assert not dice.has_exact(dice.parse(text))
     with pytest.raises(dice.NoExactAnswer, match="Simulate it"):
         dice.exact(dice.parse(text))
+
+
+def test_wide_rolls_add_up_right_to_their_far_tails():
+    odds = dice.exact(dice.parse("100d100!"))
+    assert odds.mean == pytest.approx(100 * 50.5 * 100 / 99)
+    assert odds.probability(101) == pytest.approx(100 * 1e-200, rel=1e-9, abs=0)

@@ -8,6 +8,7 @@ from typing import Any
 
 from fairroll.abilities.method import Deal, Method
 from fairroll.abilities.notation import take_clauses, take_method
+from fairroll.dice.modifiers import BEST_OF
 from fairroll.dice.scanner import WHOLE, Scanner
 from fairroll.errors import FairRollError, did_you_mean
 
@@ -117,10 +118,11 @@ def _named(scan: Scanner) -> Entry | None:
         if scan.take(key.replace("-", " [-_]? ") + r"(?![a-z\d])"):
             return CATALOGUE[key]
     word = scan.sees(r"[a-z][a-z\d&._-]+")
-    if not word or scan.sees(f"d(?![a-eg-z])|{WHOLE}|minus|plus|roll|(?:the )?sum"):
+    if not word or scan.sees(f"d(?![a-eg-z])|{WHOLE}|minus|plus|roll|(?:the )?sum|{BEST_OF}"):
         return None
     name = word[0].strip()
-    hint = did_you_mean(name, _NAMED) or f" The names are {', '.join(_NAMED)}."
+    named = [key for key in _NAMED if key in scan.text]  # as in "Matt Mercer"
+    hint = did_you_mean([*named, name][0], _NAMED) + f" The names are {', '.join(_NAMED)}."
     raise FairRollError(
         f"No method is called '{name[:40]}'.{hint} A rule of your own starts with its dice, as in "
         "'4d6 drop lowest'."

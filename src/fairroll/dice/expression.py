@@ -97,7 +97,8 @@ class Dice(Handful):
         live = self.live_faces
         if not live.size:
             raise FairRollError(
-                f"That rerolls every face of a {self.die}, so the roll never ends. Leave one face."
+                f"That rerolls every face of a {self.die}, so the roll never ends. Leave one face. "
+                "To reroll a method's low scores, write 'score >= 8'."
             )
         if self.explode and live[-1] != self.faces[-1]:
             raise FairRollError("The top face is always rerolled, so it can never explode.")
@@ -183,6 +184,12 @@ class Product:
 
 
 Expression: TypeAlias = Number | Dice | Group | Sum | Product
+
+
+def check_parsed(expression: object) -> None:
+    """Refuse text in place of an expression."""
+    if not isinstance(expression, Expression):
+        raise TypeError(f"Give dice as fairroll.dice.parse('3d6'); got {expression!r:.60}.")
 
 
 def any_holds(bounds: tuple[Bound, ...], numbers: NDArray[Any]) -> NDArray[np.bool_]:

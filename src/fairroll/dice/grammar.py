@@ -14,17 +14,23 @@ from fairroll.dice.expression import (
     dice_count,
     span,
 )
-from fairroll.dice.modifiers import take_modifier
+from fairroll.dice.modifiers import take_best_of, take_modifier
 from fairroll.dice.scanner import END, WHOLE, Scanner
 from fairroll.errors import did_you_mean
 
 DEEPEST_BRACKETS = 30
 
-OPENING = f"(?:roll{END} )?(?:(?:the )?sum{END} (?:of{END})?)?"
-"""Words that may come before the dice."""
-PAUSE = f"(?:[,;] |(?:and|then){END} )+"
-"""What may stand between the parts of a rule."""
-
+_OPENING = f"(?:roll{END} )?(?:(?:the )?sum{END} (?:of{END})?)?"
+_PAUSE = f"(?:[,;] |(?:and|then){END} )+"
+_ADVICE = {
+    "[/÷]": "Division is not part of the notation, which has +, - and *.",
+    r"\.\d": "Numbers in a rule are whole numbers.",
+    r"[)}\]]": "This bracket closes nothing.",
+    "[<>=≥≤]": "Say what is tested: 'cs>=5' counts dice, and in a method 'score >= 8' or "
+    "'total >= 70' rolls again. To meet a target, leave it out and read the 'At least' column.",
+    f"(?:with )?(?:dis)?adv(?:antage)?{END}": "Write advantage as 2d20kh1, and disadvantage as "
+    "2d20kl1.",
+}
 _WORDS = ("drop", "keep", "lowest", "highest", "reroll", "once", "explode")
 
 
@@ -35,23 +41,23 @@ def parse(text: str) -> Expression:
     '4d6ro1kh3'
     """
     scan = Scanner(text)
-    scan.take(OPENING)
-    expression = take_expression(scan)
+    expression = take_roll(scan)
     while not scan.finished:
-        scan.take(PAUSE)
+        take_pause(scan)
         expression = take_modifier(scan, expression) or refuse_rest(scan, "'kh3' or '+2'")
     return checked(scan, expression)
 
 
-def take_expression(scan: Scanner, depth: int = 0) -> Expression:
-    """Take a sum of products, with any modifiers that follow it."""
-    members: list[Expression] = []
-    signs: list[int] = []
-    while (sign := scan.take(f"(-|minus{END})|\\+|plus{END}")) or not members:
-        signs.append(-1 if sign and sign[1] else 1)
-        members.append(_product(scan, depth))
-    expression = members[0] if signs == [1] else Sum(tuple(members), tuple(signs))
-    return _with_modifiers(scan, expression)
+def take_roll(scan: Scanner, until: str | None = None) -> Expression:
+    """Take the opening words and the dice. What matches `until` is not read as a multiplier."""
+    scan.take(_OPENING)
+    return take_best_of(scan, lambda: _sum(scan, 0, until))
+
+
+def take_pause(scan: Scanner) -> None:
+    """Take what stands between the parts of a rule."""
+    if scan.take(_PAUSE) and (die := scan.sees(r"d(?!1(?!\d))(\d+)")):
+        scan.fail(f"Write '+ d{die[1]}' to add a die, or 'dl{die[1]}' to drop {die[1]} dice.")
 
 
 def checked(scan: Scanner, expression: Expression) -> Expression:
@@ -65,21 +71,29 @@ def checked(scan: Scanner, expression: Expression) -> Expression:
 
 def refuse_rest(scan: Scanner, examples: str, words: tuple[str, ...] = ()) -> NoReturn:
     """Fail on text that continues no rule."""
-    if scan.sees("[/÷]"):
-        scan.fail("Division is not part of the notation, which has +, - and *.")
-    if scan.sees(r"\.\d"):
-        scan.fail("Numbers in a rule are whole numbers.")
-    if scan.sees(r"[)}\]]"):
-        scan.fail("This bracket closes nothing.")
+    for pattern, advice in _ADVICE.items():
+        if scan.sees(pattern):
+            scan.fail(advice)
     word = scan.sees("[a-z]{3,}")
     known = (*_WORDS, *words)
     hint = did_you_mean(word[0].strip(), known) if word and word[0].strip() not in known else ""
     scan.fail(f"Cannot read the rule from here: expected something like {examples}.{hint}")
 
 
-def _product(scan: Scanner, depth: int) -> Expression:
+def _sum(scan: Scanner, depth: int, until: str | None = None) -> Expression:
+    """Take a sum of products, with any modifiers that follow it."""
+    members: list[Expression] = []
+    signs: list[int] = []
+    while (sign := scan.take(f"(-|minus{END})|\\+|plus{END}")) or not members:
+        signs.append(-1 if sign and sign[1] else 1)
+        members.append(_product(scan, depth, until))
+    expression = members[0] if signs == [1] else Sum(tuple(members), tuple(signs))
+    return _with_modifiers(scan, expression)
+
+
+def _product(scan: Scanner, depth: int, until: str | None) -> Expression:
     members = [_factor(scan, depth)]
-    while scan.take(r"\*|x"):
+    while not (until and scan.sees(until)) and scan.take("[*x×]"):
         members.append(_factor(scan, depth))
     return members[0] if len(members) == 1 else Product(tuple(members))
 
@@ -91,13 +105,13 @@ def _factor(scan: Scanner, depth: int) -> Expression:
     if scan.take("-"):
         return Sum((_factor(scan, depth + 1),), (-1,))
     if scan.take(r"\("):
-        inside = take_expression(scan, depth + 1)
+        inside = _sum(scan, depth + 1)
         scan.need(r"\)", "a closing ')'")
         return _with_modifiers(scan, inside) if isinstance(inside, Dice | Group) else inside
     if scan.take(r"\{"):
-        members = [take_expression(scan, depth + 1)]
+        members = [_sum(scan, depth + 1)]
         while scan.take(","):
-            members.append(take_expression(scan, depth + 1))
+            members.append(_sum(scan, depth + 1))
         scan.need(r"\}", "a comma or a closing '}'")
         return _with_modifiers(scan, Group(tuple(members)))
     if found := scan.take(f"({WHOLE})? d(?![a-eg-z])"):

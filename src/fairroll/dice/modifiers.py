@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -21,10 +21,24 @@ _LOW_ENDS = ("lowest", "worst", "bottom", "smallest", "low")
 _KEEP_WORDS = (
     f"(keep|take|drop|discard)(?:p?ing)?(?: the{END})?"
     f"(?: ({_HOW_MANY}))?(?: ({_ENDS}){END})?(?: ({_HOW_MANY}))?"
-    f"(?: (?:dice|die|rolls?|scores?){END})?"
+    f"(?: (dice|die|rolls?|scores?){END})?"
 )
+BEST_OF = f"(?:the )?({_ENDS}) ({WHOLE})? (?:out )?of (?=\\d* d[\\d%f{{])"
+"""A pattern for the words before the dice in "best 3 of 4d6"."""
+# "Drop lowest and highest >= 14" has a condition in it.
+_ALONE = f"{END}(?: dic?e)?(?= (?:[-+,;.]|and|then|re|$))"
+_LONGEST_RUN = 100
 _PLURALS = {f"{word}es" if word == "six" else f"{word}s": n for n, word in enumerate(NUMBER_WORDS)}
 _SEVERAL = f"(?:\\d+ s|{'|'.join(_PLURALS)}){END}"
+
+
+class Keeping(NamedTuple):
+    """What words such as "drop the lowest die" say."""
+
+    keeps: bool
+    highest: bool
+    how_many: int
+    noun: str | None
 
 
 def take_modifier(scan: Scanner, expression: Expression) -> Expression | None:
@@ -42,15 +56,27 @@ def take_modifier(scan: Scanner, expression: Expression) -> Expression | None:
         return _apply(change, expression)
 
 
-def take_keep_words(scan: Scanner) -> tuple[bool, bool, int] | None:
-    """Take words such as "drop the lowest": whether they keep, whether the highest, how many."""
+def take_best_of(scan: Scanner, take_dice: Callable[[], Expression]) -> Expression:
+    """Take the dice, and any words such as "best 3 of" that come before them."""
+    start, found = scan.at, scan.take(BEST_OF)
+    expression = take_dice()
+    if not found:
+        return expression
+    change = partial(_keeping, True, found[1] not in _LOW_ENDS, scan.number(found[2] or "1"))
+    with scan.blaming(start):
+        return _apply(change, expression)
+
+
+def take_keep_words(scan: Scanner) -> Keeping | None:
+    """Take words such as "drop the lowest", if they come next."""
     if scan.sees(f"{_KEEP_WORDS} of{END}") or not (found := scan.take(_KEEP_WORDS)):
         return None
-    verb, before, end, after = found.groups()
+    verb, before, end, after, noun = found.groups()
     if before and after and "one" not in (before, after):
         scan.fail("Say once how many to keep or drop.", found.start(4))
     keeps = verb in ("keep", "take")
-    return keeps, end not in _LOW_ENDS if end else keeps, scan.number(before or after or "1")
+    highest = end not in _LOW_ENDS if end else keeps
+    return Keeping(keeps, highest, scan.number(before or after or "1"), noun)
 
 
 def _apply(change: Change, expression: Expression) -> Expression:
@@ -80,8 +106,14 @@ def _each_die(change: Callable[[Dice], Dice]) -> Change:
 
 
 def _keep(scan: Scanner) -> Change | None:
+    if scan.take(
+        f"drop (?:the )?(?:highest and (?:the )?lowest|lowest and (?:the )?highest){_ALONE}"
+    ):
+        return lambda target: _keeping(False, True, 1, _keeping(False, False, 1, target))
     if words := take_keep_words(scan):
-        return partial(_keeping, *words)
+        return partial(_keeping, words.keeps, words.highest, words.how_many)
+    if found := scan.take(f"(?:-|minus) (?:the )?(?:(l|lowest)|h|highest){END}(?: die)?"):
+        return partial(_keeping, False, not found[1], 1)
     found = scan.take(
         r"(k|d|p(?= [hl]))(?: ([hl]))?(?:(?![a-z])|(?=[kdp][hl]|r[ro]|m[ia]|cs|x))( \d+)?"
     )
@@ -123,12 +155,16 @@ def _reroll(scan: Scanner) -> Change | None:
         return None
     if scan.sees(f"(?:if|unless|until|when|the array|arrays?){END}"):
         scan.fail("To start an array again, say what it must meet, as in '4d6kh3, total >= 70'.")
+    if scan.sees(f"(?:scores?|anything|below|under){END}"):
+        scan.fail("Write 'rr<=2' to reroll low dice, or in a method 'score >= 8' for low scores.")
     bounds = _faces(scan, "ro" if found[1] else "rr", in_words=found[0].startswith("re"))
     while scan.take(
         f"(?:/|&|and|or) (?={WHOLE}(?! (?:scores?|times))|{_SEVERAL})|, (?={_SEVERAL})"
     ):
         bounds += _faces(scan, "rr", in_words=False)
-    once = scan.take(f",? (?:only )?once{END}(?: only{END})?|\\( once \\)")
+    once = scan.take(f",? (?:only )?(?:once|(?:one|1) time){END}(?: only{END})?|\\( once \\)")
+    if not once and scan.sees("twice|(?:[2-5]|two|three|four|five) times"):
+        scan.fail("A die is rerolled 'once', or else until the face is gone. Leave out the count.")
     return _each_die(partial(_rerolling, bounds, bool(found[1] or once)))
 
 
@@ -137,8 +173,13 @@ def _faces(scan: Scanner, mark: str, in_words: bool) -> tuple[Bound, ...]:
         return (bound,)
     if plural := scan.take(f"({'|'.join(_PLURALS)}){END}"):
         return (Bound("=", _PLURALS[plural[1]]),)
-    if in_words and (run := scan.take(r"1 (?:-|to) (\d+)")):
-        return (Bound("<=", scan.number(run[1])),)
+    if in_words and (run := scan.take(r"(\d+) (?:-|to) (\d+)(?: s)?(?![a-z\d])")):
+        low, high = map(scan.number, run.groups())
+        if low == 1:
+            return (Bound("<=", high),)
+        if not low <= high < low + _LONGEST_RUN:
+            scan.fail(f"A run of faces goes up, by less than {_LONGEST_RUN}.", run.start())
+        return tuple(Bound("=", face) for face in range(low, high + 1))
     face = scan.integer("the faces to reroll, as in rr1 or rr<=2")
     scan.take(f"s{END}")
     return (Bound("=", face),)

@@ -8,12 +8,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fairroll.dice.effort import Effort, NoExactAnswer
-from fairroll.dice.expression import Dice, Expression, Group, Number, Product, Sum, any_holds
+from fairroll.dice.expression import (
+    Dice,
+    Expression,
+    Group,
+    Number,
+    Product,
+    Sum,
+    any_holds,
+    check_parsed,
+)
 from fairroll.dice.keeping import total_kept
 from fairroll.distribution import Distribution
 
 # What a pair of outcomes costs when it must be sorted, against one step of a convolution.
 _SORTING = 400
+# BLAS spreads a longer dot product over threads, which on a busy machine is ten times slower.
+_LONGEST_DOT = 8_192
 
 
 @lru_cache(maxsize=256)
@@ -26,6 +37,7 @@ def exact(expression: Expression) -> Distribution:
     >>> round(exact(parse("4d6kh3")).mean, 4)
     12.2446
     """
+    check_parsed(expression)
     return _odds(expression, Effort(expression))
 
 
@@ -115,7 +127,10 @@ def _add(a: Distribution, b: Distribution, effort: Effort) -> Distribution:
         return _pair_up(np.add, a, b, effort)
     effort.spend(work)
     first, second = (np.bincount(odds.values - odds.values[0], odds.weights) for odds in (a, b))
-    chances = np.convolve(first, second)
+    chances = np.zeros(len(first) + len(second) - 1)
+    for start in range(0, len(second), _LONGEST_DOT):
+        part = np.convolve(first, second[start : start + _LONGEST_DOT])
+        chances[start : start + len(part)] += part
     return in_order(np.arange(len(chances)) + a.values[0] + b.values[0], chances)
 
 

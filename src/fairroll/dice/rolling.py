@@ -14,6 +14,7 @@ from fairroll.dice.expression import (
     Product,
     Sum,
     any_holds,
+    check_parsed,
     dice_count,
 )
 from fairroll.distribution import Distribution
@@ -27,6 +28,7 @@ _DICE_IN_A_BLOCK = 4_000_000
 
 def simulate(expression: Expression, plan: Plan) -> Distribution:
     """Roll the expression `plan.samples` times and count the totals."""
+    check_parsed(expression)
     block = block_for(dice_count(expression))
     return plan.run(lambda roller: roll(expression, roller), str(expression), block)
 
@@ -43,6 +45,7 @@ def roll(expression: Expression, roller: Roller, shape: tuple[int, ...] = ()) ->
     >>> roll(parse("2d20kh1+5"), Roller(10_000, seed=1)).distribution().modes
     (25,)
     """
+    check_parsed(expression)
     match expression:
         case Number(value):
             return Roll(np.broadcast_to(value, (roller.repetitions, *shape)))

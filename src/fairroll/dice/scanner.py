@@ -28,7 +28,8 @@ _CONTEXT = 30
 # One character for one, so that a place in the plain text is the same place in what was typed.
 _LOOKALIKES = {
     "-": "‐‑‒–—―−﹣",
-    "*": "×✕✖·⋅∗",
+    "*": "·⋅∗",
+    "×": "✕✖",
     "≥": "⩾≧",
     "≤": "⩽≦",
     " ": "\"'`‘’“”\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff",
@@ -42,6 +43,8 @@ class Scanner:
     """A place in a rule's text."""
 
     def __init__(self, typed: str) -> None:
+        if not isinstance(typed, str):
+            raise TypeError(f"A rule is text, such as '4d6kh3' or '4'; got {typed!r:.60}.")
         if len(typed) > LONGEST_TEXT:
             raise FairRollError(
                 f"A rule may be {LONGEST_TEXT:,} characters long; this one has {len(typed):,}."
@@ -103,6 +106,8 @@ class Scanner:
             f"(?:of |is )?({WHOLE}) or (?:(more|higher|better)|less|lower|fewer)"
         ):
             return Bound(">=" if found[2] else "<=", self.number(found[1]))
+        if found := self.take(r"(?:of |is )?(\d+)\+(?= (?:[,;]|and |$))"):
+            return Bound(">=", self.number(found[1]))
         return None
 
     def fail(self, problem: str, at: int | None = None) -> NoReturn:

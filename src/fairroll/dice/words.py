@@ -10,6 +10,7 @@ from fairroll.dice.expression import (
     Number,
     Product,
     Sum,
+    check_parsed,
     dice_in,
 )
 
@@ -21,6 +22,7 @@ def reading(expression: Expression) -> str:
     >>> reading(parse("4d6ro1kh3"))
     'Roll 4d6, reroll 1s once, then add up the highest 3.'
     """
+    check_parsed(expression)
     text = instruction(expression)
     return f"{text[0].upper()}{text[1:]}."
 
@@ -32,18 +34,19 @@ def instruction(expression: Expression) -> str:
             return f"take {value}"
         case Dice():
             steps = [f"roll {expression.count}{expression.die}", *_die_steps(expression)]
-            last = ", then " if len(steps) > 1 else " and "
-            return last.join([", ".join(steps), *_totalling(expression, "dice")])
+            totalling = _totalling(expression, "dice")
+            last = ", then " if len(steps) > 1 or len(totalling) > 1 else " and "
+            return last.join([", ".join(steps), *totalling])
         case Group(members):
-            rolls = listed([_noun(member) for member in members])
-            return ", then ".join([f"roll {rolls}", *_totalling(expression, "results")])
+            rolls = [_noun(member) for member in members]
+            verb = "take the results of" if rolls[0].startswith("(") else "roll"
+            return ", then ".join([f"{verb} {listed(rolls)}", *_totalling(expression, "results")])
         case Sum(members, signs):
-            first = (
-                instruction(members[0]) if signs[0] > 0 else f"subtract {_noun(members[0])} from 0"
-            )
-            verbs = ("add" if sign > 0 else "subtract" for sign in signs[1:])
-            rest = (f"{verb} {_noun(term)}" for verb, term in zip(verbs, members[1:], strict=True))
-            return ", then ".join([first, *rest])
+            terms = list(zip(signs, members, strict=True))
+            # Start from something to add to: "-1 + 2d6" is "roll 2d6, then subtract 1".
+            first = terms.pop(signs.index(1))[1] if 1 in signs else Number(0)
+            steps = [f"{'add' if sign > 0 else 'subtract'} {_noun(term)}" for sign, term in terms]
+            return ", then ".join([instruction(first), *steps])
         case Product(members):
             rest = (f"multiply by {_noun(factor)}" for factor in members[1:])
             return ", then ".join([instruction(members[0]), *rest])
@@ -78,12 +81,12 @@ def listed(items: list[str]) -> str:
 
 
 def _noun(expression: Expression) -> str:
-    plain = isinstance(expression, Dice) and expression == Dice(expression.count, expression.faces)
-    return (
-        str(expression)
-        if plain or isinstance(expression, Number)
-        else f"({instruction(expression)})"
-    )
+    match expression:
+        case Number() | Sum((Number(),)):
+            return str(expression)
+        case Dice(count, faces) if expression == Dice(count, faces):
+            return str(expression)
+    return f"({instruction(expression)})"
 
 
 def _die_steps(dice: Dice, brief: bool = False) -> list[str]:
