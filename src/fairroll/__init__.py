@@ -2,12 +2,22 @@
 
 from typing import TYPE_CHECKING, Any
 
-from fairroll.distribution import Distribution
 from fairroll.errors import FairRollError
-from fairroll.sampling import Event, Pool, Roll, Roller, concatenate, play, simulate, stack, where
 
 if TYPE_CHECKING:
     from fairroll.abilities import pbe
+    from fairroll.distribution import Distribution
+    from fairroll.sampling import (
+        Event,
+        Pool,
+        Roll,
+        Roller,
+        concatenate,
+        play,
+        simulate,
+        stack,
+        where,
+    )
 
 __all__ = [
     "Distribution",
@@ -26,9 +36,18 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    # Loaded on first use, so that the other studies do not depend on the ability scores.
+    # Loaded on first use, so that the command line is ready for Ctrl-C before NumPy loads, and the
+    # other studies do not depend on the ability scores.
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     if name == "pbe":
         from fairroll.abilities import pbe
 
         return pbe
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from fairroll import distribution, sampling
+
+    return getattr(distribution if name == "Distribution" else sampling, name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

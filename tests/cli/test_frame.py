@@ -34,6 +34,20 @@ def start(*args, **streams):
     )
 
 
+def test_ctrl_c_while_numpy_loads_is_quiet():
+    script = """
+import runpy, sys
+class Interrupter:
+    def find_spec(self, name, *_):
+        if name == "numpy":
+            raise KeyboardInterrupt
+sys.meta_path.insert(0, Interrupter())
+runpy.run_module("fairroll", run_name="__main__")
+"""
+    run = subprocess.run([sys.executable, "-c", script, "dice", "d6"], capture_output=True)
+    assert (run.returncode, run.stdout, run.stderr) == (130, b"", b"")
+
+
 def test_version(shell):
     assert shell.text("--version") == f"fairroll {version('fairroll')}\n"
 
