@@ -51,6 +51,14 @@ def test_a_simulation_gives_its_error(shell):
     assert abs(answer["win"][0] - 0.5052245) < 5 * answer["win_se"][0]
 
 
+def test_a_simulation_counts_games_and_can_be_repeated_from_its_json(shell):
+    run = ("snakes", "carter", "--simulate", 50)
+    first = shell.json(*run)
+    assert first["samples"] == 50
+    assert shell.json(*run, "--seed", first["seed"]) == first
+    assert "Simulated: 50 games, seed 1." in shell.prose(*run, "--seed", 1)
+
+
 def test_csv_holds_every_figure(shell):
     rows = csv.DictReader(io.StringIO(shell.text("snakes", "milton-bradley", "--format", "csv")))
     values = {(row["statistic"], row["of"]): float(row["value"]) for row in rows}

@@ -54,7 +54,26 @@ def test_pairs_need_no_file():
     assert load_board("4:16, 21-3 30 -> 40").jumps == {4: 16, 21: 3, 30: 40}
 
 
+@pytest.mark.parametrize("text", ["4,16 21,3", "4,16; 21,3", "Ladders: 4:16, snakes: 21:3"])
+def test_other_ways_to_type_pairs(text):
+    assert load_board(text).jumps == {4: 16, 21: 3}
+
+
+def test_pairs_after_a_name_are_added_to_that_board():
+    # Althoen, King and Schilling: this ladder lengthens the game to 41.9 turns.
+    game = Game(load_board("Milton Bradley + 79:81"), players=1)
+    assert exact_game(game)["plies"].mean == pytest.approx(41.9, abs=0.05)
+    with pytest.raises(FairRollError, match="4 to 20 clashes with the one from 4 to 16"):
+        load_board("carter 4:20")
+    with pytest.raises(FairRollError, match="before any jumps"):
+        load_board("79:81 carter")
+
+
 def test_unknown_names():
+    with pytest.raises(FairRollError, match="No board or file is called 'board-4-16'"):
+        load_board("board-4-16")
+    with pytest.raises(FairRollError, match="Did you mean 'carter'"):
+        load_board("cartre 79:81")
     with pytest.raises(FairRollError, match="no such file"):
         load_board("2024-12.csv")
     with pytest.raises(FairRollError, match="Did you mean 'carter'"):

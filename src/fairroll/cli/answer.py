@@ -48,6 +48,8 @@ class Answer:
     """What `--format csv` prints: one flat table, at full precision."""
     plan: Plan | None = None
     """The simulation behind the answer; `None` if it is all exact."""
+    unit: str = "roll"
+    """What the simulation counts."""
 
 
 SUMMARY_HEADERS = ("Mean", "SD", "5%", "Median", "95%")

@@ -35,7 +35,7 @@ def provenance(answer: Answer) -> str:
     """How the answer was reached."""
     if answer.plan is None:
         return "Worked out exactly."
-    rolls = f"{answer.plan.samples:,} roll{'s' * (answer.plan.samples != 1)}"
+    rolls = f"{answer.plan.samples:,} {answer.unit}{'s' * (answer.plan.samples != 1)}"
     drawn = (outcome for chart in answer.charts for outcome in chart.series.values())
     how = "Simulated" if all(outcome.samples for outcome in drawn) else "Partly simulated"
     return f"{how}: {rolls}, seed {answer.plan.seed}."

@@ -17,6 +17,7 @@ from fairroll.cli.answer import (
     number,
     summary_cells,
 )
+from fairroll.cli.engine import engine_data
 from fairroll.cli.query import Simulation, query, words
 from fairroll.distribution import Distribution
 from fairroll.errors import FairRollError
@@ -60,6 +61,7 @@ def snakes(
     """Snakes and Ladders: length, wins, and what each jump is worth.
 
     BOARD is carter, milton-bradley, empty, a file of from,to rows, or the jumps themselves.
+    Jumps after a name are added to that board.
     A roll that would pass the goal wins (overshoot), is lost (exact) or counts back (bounce).
 
     \b
@@ -68,6 +70,7 @@ def snakes(
       fairroll snakes carter --finish bounce --roll-again
       fairroll snakes carter --positions 34,61
       fairroll snakes attic.csv --goal 64 --die d8 --full
+      fairroll snakes milton-bradley 79:81
       fairroll snakes 4:16 12:33 35:9 --goal 40
     """
     starts = () if positions is None else _positions(positions)
@@ -85,7 +88,7 @@ def snakes(
     data: Record = {
         "board": board,
         "reading": game.reading,
-        "engine": solo.engine,
+        **engine_data(plan),
         "solo_turns": _length_data(solo),
         "plies": _length_data(race["plies"]),
         "win": [event.mean for event in wins],
@@ -112,6 +115,7 @@ def snakes(
         data=data,
         records=list(_records(data)),
         plan=plan,
+        unit="game",
     )
 
 
@@ -225,7 +229,7 @@ def _notes(game: Game, full: bool, simulated: bool) -> Iterator[str]:
     if not full:
         yield "Add --full for the visits to each square and the turns left from it."
     if simulated:
-        yield "Turns saved and turns left are exact. Each simulated roll is a whole game."
+        yield "Turns saved and turns left are exact."
 
 
 def _records(data: Record) -> Iterator[Record]:

@@ -24,6 +24,9 @@ _COLUMNS = (
     ("to", "end", "tail", "destination", "dest", "dst", "target", "finish", "exit", *_EITHER_END),
 )
 
+# Any other word before typed jumps is taken for the name of a board or a file.
+_LABEL = re.compile(r"(\W|snakes?|ladders?|chutes?|jumps?|and|from|up|down)*")
+
 
 @dataclass(frozen=True)
 class Board:
@@ -71,28 +74,48 @@ class Board:
 def load_board(source: str | Path, goal: int = 100, finish: str | None = None) -> Board:
     """A built-in board by name, a file of `from,to` rows, or pairs such as `"4:16, 21:3"`.
 
+    Pairs after a name, as in `"milton-bradley 79:81"`, are added to that board.
     A built-in board keeps its own finishing rule unless given another; any other's is `overshoot`.
     """
     check_whole("The goal square", goal, 1, MOST_SQUARES)
-    name = "-".join(str(source).lower().replace("_", " ").split())
-    if isinstance(source, str) and name in BOARDS:
+    if isinstance(source, str) and (name := _name(source)) in BOARDS:
         return Board(BOARDS[name].jumps, goal, finish or BOARDS[name].finish)
+    base = BOARDS["empty"]
     if isinstance(source, Path) or _exists(source) or re.search(r"[/\\]|\.[^\W\d]", source):
         jumps = _jumps(read_table(source, _COLUMNS), goal, f"{source}: ")
-    elif re.search(r"\d(\W+| to )\d", source):
-        jumps = _jumps(parse_table(source, _COLUMNS), goal, "")
     else:
-        raise FairRollError(
-            f"No board or file is called {source[:60]!r}.{did_you_mean(source, BOARDS)} "
-            f"The built-in boards are {', '.join(BOARDS)}."
-        )
-    return Board(jumps, goal, finish or "overshoot")
+        base, rows = _typed(source)
+        jumps = _jumps([*(Row(0, *jump) for jump in base.jumps.items()), *rows], goal, "")
+    return Board(jumps, goal, finish or base.finish)
 
 
 def check_whole(what: str, value: object, low: int, high: int) -> None:
     """Refuse anything but a whole number from `low` to `high`."""
     if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
         raise FairRollError(f"{what} must be a whole number from {low} to {high:,}; got {value}.")
+
+
+def _name(text: str) -> str:
+    return "-".join(text.lower().replace("_", " ").split())
+
+
+def _typed(text: str) -> tuple[Board, list[Row]]:
+    """The board that typed jumps are added to, and those jumps."""
+    lead = re.split(r"\d", text)[0]
+    name = _name(lead.strip(" +,;:\n"))
+    if not re.search(r"\d(\W+| to )\d", text):
+        name = text
+    elif name in BOARDS or "\n" in text or _LABEL.fullmatch(name):
+        pairs = text[len(lead) :] if name in BOARDS else text
+        if "\n" not in text and any(board in _name(pairs) for board in BOARDS):
+            raise FairRollError("Name one board, before any jumps to add: 'carter 79:81'.")
+        if re.fullmatch(r"(\s*\d+,\d+\b;?)+\s*", pairs):  # a file's rows, on one line
+            pairs = pairs.replace(",", ":")
+        return BOARDS.get(name, BOARDS["empty"]), parse_table(pairs, _COLUMNS)
+    raise FairRollError(
+        f"No board or file is called {text[:60]!r}.{did_you_mean(name, BOARDS)} "
+        f"The built-in boards are {', '.join(BOARDS)}."
+    )
 
 
 def _exists(name: str) -> bool:
@@ -121,7 +144,7 @@ def _jump_problem(start: int, end: int, goal: int) -> str | None:
     if not (isinstance(start, Integral) and isinstance(end, Integral)):
         return "needs two whole numbers."
     if min(start, end) < 1:
-        return f"is off the board, whose squares run from 1 to {goal}."
+        return f"is off the board, whose squares run from 1 to {goal}. Correct it."
     if max(start, end) > goal:
         return f"is off the board, whose goal is {goal}. Correct it, or set a higher goal."
     if start == goal:
