@@ -20,6 +20,9 @@ MEANINGS = {
     "success, 3+ advantage, but no despair?": (
         lambda r: r.success and r.advantages >= 3 and not r.despairs
     ),
+    "success, 2 or more advantages, no threat or despair": (
+        lambda r: r.success and r.advantages >= 2 and not r.despairs
+    ),
     "three or more advantages": lambda r: r.advantages >= 3,
     "3 advantages": lambda r: r.advantages >= 3,
     "exactly 2 successes": lambda r: r.successes == 2,
@@ -83,6 +86,10 @@ def test_a_function_can_test_a_roll_or_score_it():
         ("success triumph", "needs 'and', 'or' or 'with' at 'triumph'"),
         ("at least advantages", "needs a number"),
         ("1.5 advantages", "at '1.5'"),
+        ("success + advantage", "or write 'and'"),
+        ("triumph, despair or 3 advantages", "'or' between every pair"),
+        ("triumph, despair, or 3 advantages", "'or' between every pair"),
+        ("net failures <= -1", "never go below 0"),
         ("(success", "closing bracket"),
         ("(" * 1000, "20 deep"),
         (None, "A question is text"),

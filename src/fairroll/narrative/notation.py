@@ -25,6 +25,8 @@ _NUMBERS = "zero one two three four five six seven eight nine ten"
 _NUMBER_WORDS = {word: str(number) for number, word in enumerate(_NUMBERS.split())}
 _FILLER = {"and", "plus", "with", "vs", "versus", "against", "die", "dice", "automatic", "an", "x"}
 _TOKEN = re.compile(r"(?<![a-z])-\s*\d+(?:\.\d+)?|\d*\.\d+|\d+|[^\W\d_]+|[^\s,;+/&*.()-]")
+# In "y2 g", "yellow x2 green" and "yellow 2, green" the 2 would pass to the next die.
+_COUNT_AFTER = re.compile(r"\b[a-z]+(\d+\s|\s*[x*]\d+\s|\s*\d+\s*[,;+/&])")
 _KEY = ", ".join(f"{die.letter} {die.colour}" for die in DICE)
 
 
@@ -32,7 +34,10 @@ def read_pool(text: str) -> Counter[str]:
     """How many of each die and automatic symbol the text names."""
     counts: Counter[str] = Counter()
     number = None
-    tokens = _TOKEN.findall(tidy(text, "pool", "yygpp"))
+    plain = tidy(text, "pool", "yygpp")
+    if late := _COUNT_AFTER.search(plain):
+        raise FairRollError(f"A count goes before its die, as in '2y 1g'; got {late[0].strip()!r}.")
+    tokens = _TOKEN.findall(plain)
     for position, token in enumerate(tokens):
         # Some tools use "a" for the ability die, so it is a word only before a name.
         is_article = token == "a" and number is None and _NAMES.keys() & tokens[position + 1 :][:1]

@@ -47,6 +47,7 @@ _SYNONYMS = {
     r"(\w+) (as )?rolled\b(?!\s+(succ|fail|adv|thr|tri|des|lig|dar))": r"rolled \1",
     r"_": " ",
 }
+_LIST_WITH_OR = re.compile(r",(?! ?(and|or|but|with|no|neither))[^,()]*,? or (?!more|fewer|less)")
 _TOKEN = re.compile(r"-?\d+(?:\.\d+)?|[^\W\d]+|[<>!]=|\S")
 
 
@@ -60,6 +61,11 @@ class _Reader:
 
     def __init__(self, text: str) -> None:
         plain = " ".join(tidy(text, "question", _EXAMPLE).split())
+        if _LIST_WITH_OR.search(plain):
+            raise FairRollError(
+                "A comma in a question means 'and', so a list that ends in 'or' is unclear. Write "
+                "'or' between every pair, or 'with' in place of the comma."
+            )
         for pattern, replacement in _SYNONYMS.items():
             plain = re.sub(pattern, replacement, plain)
         self.tokens: list[str] = _TOKEN.findall(plain)
@@ -104,6 +110,15 @@ class _Reader:
         names = self._sum()
         if number is None and (sign := self._take(*_SIGNS)) and (number := self._number()) is None:
             return _compared(names, sign, self._sum())
+        if number is None and len(names) > 1:
+            raise FairRollError(
+                "'+' adds counts up. Compare the sum, as in 'light + dark >= 3', or write 'and'."
+            )
+        if number is not None and number < 0 and not rules.NETS.keys() & names:
+            raise FairRollError(
+                f"{_called(names).capitalize()} never go below 0. Only 'net successes' and "
+                "'net advantages' do, so ask about those."
+            )
         return _compared(
             names, sign or ("=" if number == 0 else ">="), 1 if number is None else number
         )
