@@ -123,3 +123,9 @@ def test_many_outcomes_are_grouped_for_display(values):
 def test_mistakes(mistake, advice):
     with pytest.raises(FairRollError, match=advice):
         mistake(Distribution.exact(range(1, 7)))
+
+
+@pytest.mark.parametrize("outcome", ["1", [2, 1], None])
+def test_the_chance_of_what_is_no_outcome_is_refused_and_not_zero(outcome):
+    with pytest.raises(TypeError, match="one outcome, or a test"):
+        Distribution.exact([1, 2]).probability(outcome)

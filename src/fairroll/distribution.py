@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -183,6 +184,11 @@ class Distribution:
 
     def probability(self, condition: float | Condition) -> float:
         """The chance of one outcome, or of those for which a function of the outcomes is true."""
+        if not (isinstance(condition, Real | np.bool_) or callable(condition)):
+            raise TypeError(
+                "probability() takes one outcome, or a test such as lambda x: x >= 10; "
+                f"got {condition!r:.60}."
+            )
         chosen = self._chosen(condition) if callable(condition) else self.values == condition
         return min(float(self.weights[chosen].sum() / (self.samples or 1)), 1.0)
 

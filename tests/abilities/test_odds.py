@@ -134,3 +134,10 @@ def test_the_rarest_array_keeps_its_chance():
     found = exact(parse_method("3d6, total >= 108"))
     assert found["accepted"].mean == pytest.approx(216.0**-6, rel=1e-10, abs=0)
     assert found["point_buy"].pmf == {102: 1}
+
+
+def test_text_is_not_taken_for_a_method_or_its_prices():
+    with pytest.raises(TypeError, match="parse_method"):
+        exact("3d6")
+    with pytest.raises(TypeError, match="SYSTEMS"):
+        exact(CATALOGUE["4"].method, "5e")

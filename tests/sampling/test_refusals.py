@@ -22,6 +22,7 @@ NAMES = {
 
 VALUES = {
     "Roller(0)": "at least 1",
+    "die.mean()": "use expected",
     "Roller(3, seed=-1)": "at least 0",
     "r.d(0)": "at least 1",
     "r.d(2**63)": "at most",

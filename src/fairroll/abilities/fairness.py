@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from fairroll.abilities import measures
-from fairroll.abilities.method import Method
+from fairroll.abilities.method import Method, check_arguments
 from fairroll.abilities.odds import exact_cost, tally
 from fairroll.abilities.prices import Prices
 from fairroll.abilities.rolling import roll_character
@@ -129,6 +129,7 @@ def _gap(cost: Distribution, players: int) -> Distribution:
 
 
 def _cost_to_rank(scores: Sequence[int], method: Method, prices: Prices) -> int:
+    check_arguments(method, prices)
     if len(scores) != method.keep:
         raise FairRollError(
             f"'{method}' makes an array of {method.keep}, so give {method.keep} scores, "

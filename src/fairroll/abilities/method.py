@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Literal
 
 from fairroll import dice
+from fairroll.abilities.prices import Prices
 from fairroll.dice.expression import Bound, Expression, dice_count, explodes, span
 from fairroll.dice.words import in_words, instruction, listed
 from fairroll.errors import FairRollError
@@ -231,6 +232,14 @@ class Method:
             else:
                 continue
             raise FairRollError(f"No array can meet '{condition}'. {why}, so loosen the condition.")
+
+
+def check_arguments(method: object, prices: object) -> None:
+    """Refuse text in place of a method or its prices."""
+    if not isinstance(method, Method):
+        raise TypeError(f"Give a method as parse_method('4d6kh3'); got {method!r:.60}.")
+    if not isinstance(prices, Prices):
+        raise TypeError(f"Give prices as SYSTEMS['5e'] or read_prices(file); got {prices!r:.60}.")
 
 
 def _narrowed(

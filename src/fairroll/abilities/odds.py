@@ -10,7 +10,7 @@ from fairroll import dice
 from fairroll.abilities import measures
 from fairroll.abilities.listing import Listed, best_scores, can_list, dealt
 from fairroll.abilities.measures import Chances, Measure, Terms, Whole, terms
-from fairroll.abilities.method import Condition, Deal, Method
+from fairroll.abilities.method import Condition, Deal, Method, check_arguments
 from fairroll.abilities.prices import PATHFINDER, Prices
 from fairroll.abilities.stepwise import Stepwise
 from fairroll.dice.effort import Effort, NoExactAnswer
@@ -58,11 +58,13 @@ def has_exact(method: Method, prices: Prices = PATHFINDER, *, extras: bool = Fal
 
 @lru_cache(maxsize=64)
 def _exact(method: Method, prices: Prices, extras: bool) -> dict[str, Distribution]:
+    check_arguments(method, prices)
     return tally(method, prices, measures.statistics(method.keep, prices, extras))
 
 
 def exact_cost(method: Method, prices: Prices) -> tuple[Distribution, float]:
     """The cost alone, which is much less work, and the chance that an attempt is accepted."""
+    check_arguments(method, prices)
     one = _cost_of_one(replace(method, arrays=1) if method.arrays > 1 else method, prices)
     return best_of(one["cost"], method.arrays), one["accepted"].mean
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from fairroll.abilities.method import Deal, Method
+from fairroll.abilities.method import Deal, Method, check_arguments
 from fairroll.abilities.odds import acceptance, score_odds
 from fairroll.abilities.prices import Prices
 from fairroll.abilities.rolling import (
@@ -112,6 +112,7 @@ def check_workable(method: Method, prices: Prices, characters: int) -> None:
 
     The exact engine is asked only whether to go ahead. No simulated result depends on it.
     """
+    check_arguments(method, prices)
     each = float(method.dice_per_array)
     if method.score_bounds:
         each /= _score_chance(method)

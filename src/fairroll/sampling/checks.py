@@ -44,7 +44,10 @@ def structural_axis(axis: object, rank: int, *, dice: bool = False) -> int:
     number, count = whole(axis, "axis"), 1 + rank + dice
     choices = f"Choose an axis from 1 to {rank}."
     if not rank:
-        choices = "There is no structural axis here: roll with shape=..., or use stack()."
+        choices = (
+            "There is no structural axis here: roll with shape=..., or use stack(). Over the "
+            "repetitions, use expected(), probability() or distribution()."
+        )
     if not -count <= number < count:
         raise FairRollError(f"There is no axis {number}. {choices}")
     position = number % count - 1

@@ -148,6 +148,8 @@ class Pool(Simulated):
     def reroll_always(self, values: Faces) -> Pool:
         """Roll again each die that shows one of `values`, until it shows something else.
 
+        The new rolls are plain ones, so name every unwanted face in one call.
+
         >>> from fairroll import Roller
         >>> Roller(1000, seed=1).pool(2, d=6).reroll_always([1, 2]).min().distribution().min
         3
