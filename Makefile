@@ -39,21 +39,24 @@ test-slurm: | $(NEEDS_UV)
 		tests/slurm/private-slurm.sh "$(CURDIR)/tests/slurm/same-counts.sh"
 
 lint: install
+	$(UV) lock --check
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/snakefmt --check Snakefile workflow
 
-# StochRoll needs Python 3.12, so the benchmarks have an environment of their own.
+# StochRoll needs Python 3.12, so the benchmarks have an environment of their own. uv finds or
+# fetches that Python, but would miss one that pyenv has installed and not selected.
+bench: export PATH := $(PATH)$(addprefix :,$(lastword $(wildcard $(HOME)/.pyenv/versions/3.1[23]*/bin)))
 bench: | $(NEEDS_UV)
-	UV_PROJECT_ENVIRONMENT=.venv-bench $(UV) run --locked --python '>=3.12' --no-dev --group bench \
+	UV_PROJECT_ENVIRONMENT=.venv-bench $(UV) run --frozen --python '>=3.12' --no-dev --group bench \
 		python -m benchmarks $(AREAS)
 
 install: .venv/.installed
 
 .venv/.installed: pyproject.toml uv.lock | $(NEEDS_UV)
-	$(UV) sync --locked
+	$(UV) sync --frozen
 	@touch $@
 
 .tools/bin/uv:

@@ -61,5 +61,6 @@ def write_pdf(site: Path, output: Path) -> None:
         for article in articles:
             start = reader.named_destinations.get(f"/{article['id']}")
             if start and article["listed"]:
-                book.add_outline_item(article["title"], reader.get_destination_page_number(start))
+                number = reader.get_destination_page_number(start)
+                book.add_outline_item(title=article["title"], page_number=number)
         book.write(scratch)
