@@ -32,6 +32,7 @@ sphinx:
     html_show_copyright: false
     # Summaries are fetched, which a book opened from disk may not do.
     html_show_search_summary: false
+    html_use_index: false
     html_copy_source: false
     html_scaled_image_link: false
     html_theme_options:

@@ -1,5 +1,6 @@
 """The book in real Chromium. The `phone` fixture also watches requests and script errors."""
 
+import os
 import re
 from importlib.metadata import version
 
@@ -23,7 +24,7 @@ def table(report_folder):
 
 def test_every_page_fits_a_phone_and_renders_its_pictures_and_maths(phone, root, site):
     formulas = 0
-    for page in [*pages(site), "search.html", "genindex.html"]:
+    for page in [*pages(site), "search.html"]:
         phone.goto(root + page)
         phone.evaluate("window.MathJax?.startup?.promise")
         assert phone.evaluate("document.documentElement.scrollWidth") <= 375, page
@@ -44,6 +45,15 @@ def test_search_finds_4d6(phone, root):
     phone.goto(root + "search.html?q=4d6")
     expect(phone.locator("#search-results a[href*='methods/4.html']").first).to_be_visible()
     expect(phone.locator("#search-results")).to_contain_text("Search finished")
+
+
+@pytest.mark.skipif("FAIRROLL_REPORT" in os.environ, reason="needs the tiny report's names")
+def test_search_shows_a_users_name_as_text(browser, tiny):
+    tab = browser.new_page()
+    tab.goto((tiny.folder / "book/_build/html/search.html").as_uri() + "?q=script")
+    expect(tab.locator("#search-results")).to_contain_text("Search finished")
+    expect(tab.locator("#search-results script")).to_have_count(0)
+    expect(tab.locator("#search-results")).to_contain_text("<script>")
 
 
 def test_a_large_table_sorts_from_the_keyboard(phone, root):

@@ -1,6 +1,5 @@
 """The real workflow, from config to book."""
 
-import html
 import os
 import re
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ import pytest
 from fairroll.pipeline import studies
 from fairroll.report.results import load
 from fairroll.text import csv_cell, slug
+from tests.book.anchors import soup
 from tests.workflow.reports import NAMES, TINY
 
 
@@ -68,9 +68,8 @@ def test_a_users_name_stays_text(tiny, name):
     site = tiny.folder / "book/_build/html"
     own_page = f"methods/{slug(name)}"
     for page in (own_page, "budget", "house-rules", "party", "snakes-boards", "narrative-dice"):
-        article = (site / f"{page}.html").read_text().split("<article")[1].split("</article>")[0]
-        assert "<script" not in article
-        assert name in html.unescape(re.sub("<[^>]+>", "", article)), page
+        texts = soup(site / f"{page}.html").select("article :is(h1, td)")
+        assert name in {text.text.removesuffix("#") for text in texts}, page
     (buckets,) = site.glob("_downloads/*/buckets.csv")
     assert csv_cell(name) in set(pd.read_csv(buckets)["Method"])
     assert not list(tiny.folder.parent.rglob("x"))

@@ -130,6 +130,10 @@ def _variants(
 def _changed_rules(job: Job, prices: Prices) -> Iterator[tuple[str, tuple[Method, Prices]]]:
     if job.name in CATALOGUE and "d6rr" in job.rule:
         yield "point_buy_reroll_once", (parse_method(job.rule.replace("d6rr", "d6ro")), prices)
+    if job.name == USUAL:
+        ends = prices.official[0], prices.official[-1]
+        held = {score: prices.table[min(max(score, ends[0]), ends[1])] for score in prices.table}
+        yield "point_buy_official", (parse_method(job.rule), replace(prices, table=held))
     if job.name == "matrix" and prices.name == "pf":
         floor = prices.table[prices.official[0]]
         table = {score: max(cost, floor) for score, cost in prices.table.items()}
@@ -166,6 +170,7 @@ STUDY = Study(
         "fan_made_cost": "Its cost, less its cost with every score moved into the official range.",
         "matches_standard": "Whether it is at least the standard array, score for score.",
         "point_buy_reroll_once": "The cost if each die is rerolled once, not until it passes.",
+        "point_buy_official": "The cost with every score moved into the official range.",
         "point_buy_floored": "The cost if no score refunds more than the lowest official one.",
         "party_N_best": "The cost of the best of N characters.",
         "party_N_worst": "The cost of the worst of them.",

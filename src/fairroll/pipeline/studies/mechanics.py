@@ -63,4 +63,6 @@ STUDY = Study(
     jobs=_jobs,
     exact=_exact,
     simulate=_simulate,
+    # Which runs are pictured depends on the sample size, and no exact row of a summary may.
+    summarised=lambda _, key, engine: engine != "exact" or not key.statistic.startswith("passes_"),
 )

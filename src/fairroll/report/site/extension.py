@@ -1,5 +1,6 @@
 """The book's Sphinx extension: a site that needs no network, and exhibits that can be cited."""
 
+import html
 import shutil
 from importlib.metadata import distribution
 from pathlib import Path
@@ -22,6 +23,8 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("doctree-read", check_figures)
     app.connect("html-page-context", _choose_scripts, priority=900)
     app.connect("html-page-context", add_tags)
+    app.connect("html-page-context", _escape_page_title, priority=900)
+    app.connect("html-collect-pages", _escape_search_titles)
     # It keeps no state while pages are read, but does not say so, which would leave cores idle.
     if numbering := app.extensions.get("sphinx_multitoc_numbering"):
         numbering.parallel_read_safe = True
@@ -44,3 +47,16 @@ def _choose_scripts(app: Sphinx, page: str, _: str, context: dict[str, Any], tre
         for script in context["script_files"]
         if not any(word in f"{script.filename}{script.attributes}".lower() for word in unwanted)
     ]
+
+
+def _escape_page_title(app: Sphinx, page: str, _: str, context: dict[str, Any], tree: Any) -> None:
+    """The theme puts the title, which may be a user's text, into its print heading as HTML."""
+    if page in app.env.titles:
+        context["pagetitle"] = html.escape(app.env.titles[page].astext())
+
+
+def _escape_search_titles(app: Any) -> list[Any]:
+    """The search page does the same with the headings in its index."""
+    for headings in app.builder.indexer._all_titles.values():
+        headings[:] = [(html.escape(text, quote=False), anchor) for text, anchor in headings]
+    return []
