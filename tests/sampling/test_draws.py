@@ -42,7 +42,7 @@ def test_the_accepted_words_give_every_hand_equally_often():
         for width, dice, limit in {draws.packing(sides, several) for several in (False, True)}:
             assert width == 2
             kind = np.dtype("u1" if sides < 128 else "u2")
-            found = draws.digits(np.arange(limit, dtype="u2"), sides, dice, kind).reshape(dice, -1)
+            found = np.array([*draws.digits(np.arange(limit, dtype="u2"), sides, dice, kind)])
             hands = np.ravel_multi_index(tuple(found), (sides,) * dice)
             assert (np.bincount(hands, minlength=sides**dice) == limit // sides**dice).all()
 

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache, reduce
 from typing import Any
 
 import numpy as np
@@ -29,6 +29,7 @@ class _Rows:
     """Sorted arrays, as indices into the scores: a row for each place, best first."""
 
     places: Places
+    scores: int
     # Sums depend on neither the dice nor the clauses, so many methods share them.
     sums: dict[bytes, Whole] = field(default_factory=dict)
 
@@ -37,12 +38,29 @@ class _Rows:
         if key not in self.sums:
             if len(self.sums) * self.places.shape[1] > _MOST_REMEMBERED:
                 self.sums.clear()
-            total = np.zeros(self.places.shape[1], np.int64)
-            for row, place in zip(table, self.places, strict=True):
-                if row.any():
-                    total += row.take(place)
-            self.sums[key] = total
+            self.sums[key] = self.combine(np.add, table)
         return self.sums[key]
+
+    def combine(self, operation: np.ufunc, table: NDArray[Any]) -> NDArray[Any]:
+        """For each array, the sum or product of a table's entries for its places and scores."""
+        parts = [
+            reduce(operation.outer, table[rows]).take(code, mode="clip")
+            for rows, code in self._groups
+            if (table[rows] != operation.identity).any()
+        ] or [np.full(self.places.shape[1], operation.identity, table.dtype)]
+        return np.asarray(reduce(lambda total, part: operation(total, part, out=total), parts))
+
+    @cached_property
+    def _groups(self) -> list[tuple[slice, Whole]]:
+        """Looking up is the slow part, so a few places at a time are one index."""
+        size = next((n for n in (3, 2) if self.scores**n <= _MOST_PACKED), 1)
+        groups = []
+        for start in range(0, len(self.places), size):
+            first, *others = self.places[start : start + size]
+            narrow = first.astype(np.min_scalar_type(self.scores**size))
+            code = reduce(lambda a, b: a * self.scores + b, others, narrow)
+            groups.append((slice(start, start + size), code))
+        return groups
 
 
 @dataclass(frozen=True)
@@ -87,10 +105,9 @@ def can_list(scores: int, keep: int) -> bool:
 def best_scores(score: Distribution, keep: int, rolled: int) -> Listed:
     """The best `keep` of `rolled` independent scores."""
     rows, above, last, orders = _sorted_arrays(len(score.values), keep)
-    chances = orders * _endings(score.weights, keep, rolled).take(last)
-    odds = np.append(score.weights, 1.0)
-    for place in above:
-        chances *= odds.take(place)
+    chances = above.combine(np.multiply, np.tile(np.append(score.weights, 1.0), (keep - 1, 1)))
+    chances *= orders
+    chances *= _endings(score.weights, keep, rolled).take(last)
     return Listed(score.values, rows, chances)
 
 
@@ -105,7 +122,7 @@ def dealt(deal: Deal) -> Listed:
         deals = Counter(tuple(sorted(d, reverse=True)) for d in _pairings([*range(4, 10)] * 2))
         arrays, chances = np.array([*deals]).T, np.array([*deals.values()]) / deals.total()
     scores, places = np.unique(arrays, return_inverse=True)
-    return Listed(scores, _Rows(places.reshape(arrays.shape)), chances)
+    return Listed(scores, _Rows(places.reshape(arrays.shape), len(scores)), chances)
 
 
 def _pairings(cards: list[int]) -> Iterator[tuple[int, ...]]:
@@ -118,7 +135,7 @@ def _pairings(cards: list[int]) -> Iterator[tuple[int, ...]]:
 
 
 @lru_cache(maxsize=16)
-def _sorted_arrays(scores: int, keep: int) -> tuple[_Rows, list[Places], Places, Chances]:
+def _sorted_arrays(scores: int, keep: int) -> tuple[_Rows, _Rows, Places, Chances]:
     """Every sorted array, and the parts of its chance that the dice do not change.
 
     Those are: its scores above its lowest (padded with an index past the end), where `_endings`
@@ -132,14 +149,17 @@ def _sorted_arrays(scores: int, keep: int) -> tuple[_Rows, list[Places], Places,
         # Each array goes on with every score up to its lowest. All but the last end its run.
         choices = places[-1].astype(np.intp) + 1
         same = np.cumsum(choices) - 1
-        score = np.arange(same[-1] + 1) - np.repeat(same + 1 - choices, choices)
-        places = np.vstack([np.repeat(places, choices, axis=1), score.astype(places.dtype)])
+        # Counts up from 0 for each array. The narrow type wraps, which takes it back to 0.
+        score = np.ones(same[-1] + 1, places.dtype)
+        score[0], score[same[:-1] + 1] = 0, -places[-1, :-1]
+        places = np.vstack([np.repeat(places, choices, axis=1), score.cumsum(dtype=score.dtype)])
         ended, longer = np.repeat(repeats * factorial[run], choices), np.ones(len(score), np.uint8)
         ended[same], longer[same] = repeats, run + 1
         repeats, run = ended, longer
-    above = [np.where(place == places[-1], scores, place) for place in places[:-1]]
-    last = (keep - run).astype(np.intp) * scores + places[-1]
-    return _Rows(places), above, last, factorial[keep - run] / repeats
+    above = _Rows(np.where(places[:-1] == places[-1], scores, places[:-1]), scores + 1)
+    last = (keep - run).astype(np.min_scalar_type(keep * scores)) * scores + places[-1]
+    orders = np.divide(factorial.take(keep - run), repeats, out=repeats)
+    return _Rows(places, scores), above, last, orders
 
 
 def _endings(odds: Chances, keep: int, rolled: int) -> Chances:

@@ -87,9 +87,8 @@ def tally(method: Method, prices: Prices, wanted: Mapping[str, Measure]) -> dict
     plain = not method.conditions and method.arrays == 1
     arrays, effort = _arrays(method, joint=not plain), Effort(method)
     _check_priced(method, prices, arrays, effort)
-    effort.spend(
-        len(wanted) * method.keep * _TERM * (len(arrays.scores) + float(np.ptp(arrays.scores)))
-    )
+    span = float(arrays.scores[-1] - arrays.scores[0])
+    effort.spend(len(wanted) * method.keep * _TERM * (len(arrays.scores) + span))
     asked = terms(wanted.values(), method.keep, arrays.scores)
     tests = _tests(method.conditions, method, prices, arrays)
     choosing = tests + terms(
@@ -166,7 +165,7 @@ def _arrays(method: Method, joint: bool) -> Listed | Stepwise:
     return Stepwise(score, method.keep, method.rolled)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=1)
 def _listed(method: Method) -> Listed:
     return best_scores(score_odds(method)[0], method.keep, method.rolled)
 
@@ -221,7 +220,9 @@ def _favour_dearest(cost: Whole, chances: Chances, arrays: int) -> Chances:
     best = best_of(in_order(np.arange(len(by_cost)), by_cost), arrays)
     factor = np.zeros(len(by_cost))
     factor[best.values] = best.weights / by_cost[best.values]
-    return chances * factor.take(cost)
+    favoured = factor.take(cost, mode="clip")
+    favoured *= chances
+    return favoured
 
 
 def _impossible(method: Method) -> FairRollError:

@@ -5,8 +5,9 @@ the sums so far, as `fairroll.dice.keeping` does for dice.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from fairroll.distribution import Distribution
 _CELL = 60
 _ROW = 350
 _CALL = 600_000
+_MOST_REMEMBERED = 100_000
 
 
 @dataclass(frozen=True)
@@ -40,18 +42,13 @@ class Stepwise:
         widths = np.array([len(measure.results) for measure in measures])
         ends, width = np.cumsum(widths), int(widths.sum())
         effort.spend(len(self.scores) * (self.keep + 1) * width * (_CELL + self.keep / 4))
-        # A sum is stored less what it would be if every filled place held the current score. Then
-        # filling places moves nothing, and going on to the next score only turns each row.
-        filled = _filled(np.stack([measure.table for measure in measures], axis=-1))
-        turns = (-np.diff(filled, axis=0, append=0) % widths).astype(np.int32)
-        starts, spans = (np.repeat(x, widths).astype(np.int32) for x in (ends - widths, widths))
-        cells = np.arange((self.keep + 1) * width, dtype=np.int32).reshape(-1, width)
-        room = cells[0] - starts
-        state = np.zeros(cells.shape)
+        state = np.zeros((self.keep + 1, width))
         state[0, ends - widths] = 1
+        tables = np.stack([measure.table for measure in measures], axis=-1, dtype=np.int64)
+        moves = _remembered_moves if len(self.scores) * state.size <= _MOST_REMEMBERED else _moves
+        turns = moves(tables.tobytes(), self.keep, tuple(widths.tolist()))
         for step, turn in zip(self._steps(effort), turns, strict=True):
-            back = turn.repeat(widths, axis=1)
-            state = (step @ state).take(cells - back + spans * (back > room))
+            state = (step @ state).take(turn)
         return [state[-1, end - size : end] for end, size in zip(ends, widths, strict=True)]
 
     def joint(self, measures: Sequence[Terms], effort: Effort) -> tuple[list[Whole], Chances]:
@@ -75,6 +72,29 @@ class Stepwise:
     def _steps(self, effort: Effort) -> Chances:
         effort.spend(len(self.scores) * (self.keep + 1) * (self.rolled + 1) * _ROW)
         return calling(self.rolled, self.keep, self.score.weights[::-1])
+
+
+def _moves(tables: bytes, keep: int, sizes: tuple[int, ...]) -> Iterator[NDArray[Any]]:
+    """For each score, the cell that each cell of the state comes from on going to the next.
+
+    A sum is stored less what it would be if every filled place held the current score. Then
+    filling places moves nothing, and going on to the next score only turns each row.
+    """
+    widths = np.array(sizes)
+    filled = _filled(np.frombuffer(tables, np.int64).reshape(keep, -1, len(widths)))
+    turns = (-np.diff(filled, axis=0, append=0) % widths).astype(np.int32)
+    starts, spans = (x.repeat(widths).astype(np.int32) for x in (widths.cumsum() - widths, widths))
+    cells = np.arange((keep + 1) * len(spans), dtype=np.int32).reshape(keep + 1, -1)
+    room = cells[0] - starts
+    for turn in turns:
+        back = turn.repeat(widths, axis=1)
+        yield cells - back + spans * (back > room)
+
+
+@lru_cache(maxsize=32)
+def _remembered_moves(tables: bytes, keep: int, sizes: tuple[int, ...]) -> Iterable[NDArray[Any]]:
+    """Moves do not depend on the dice, so methods with the same range of scores share them."""
+    return list(_moves(tables, keep, sizes))
 
 
 def _filled(table: Whole) -> Whole:

@@ -7,6 +7,7 @@ Every seeded result depends on how this module uses the stream.
 """
 
 import functools
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -47,7 +48,9 @@ def integers(bits: BitGenerator, low: int, sides: int, count: int) -> Array:
         piece = dice[start : start + _PIECE]
         layout = packing(sides, len(piece) >= _FEW)
         words = fair_words(bits, layout, -(-len(piece) // layout.dice))
-        np.add(digits(words, sides, layout.dice, dice.dtype)[: len(piece)], offset, out=piece)
+        for place, found in enumerate(digits(words, sides, layout.dice, dice.dtype)):
+            row = piece[place * len(words) : (place + 1) * len(words)]
+            np.add(found[: len(row)], offset, out=row)
     return dice.view(kind)
 
 
@@ -103,18 +106,16 @@ def fair_words(bits: BitGenerator, layout: Packing, count: int) -> Array:
     return words
 
 
-def digits(words: Array, base: int, places: int, kind: np.dtype[np.generic]) -> Array:
-    """The last digit of every word, then the one before, and so on, in an unsigned type."""
-    if places == 1:
-        rest: Array = words // base
-        rest *= base
-        return np.asarray(np.subtract(words, rest, out=rest), dtype=kind)
+def digits(words: Array, base: int, places: int, kind: np.dtype[np.generic]) -> Iterator[Array]:
+    """The last digit of every word, then the one before, and so on, in an unsigned type.
+
+    One place at a time, which keeps the work in the processor's cache. Uses up `words`.
+    """
     # Each digit is a quotient less `base` times the next. That holds in their low bytes alone.
-    quotients = np.empty((places + 1, len(words)), kind)
-    quotients[0] = words
-    for place in range(1, places + 1):
-        words = words // base
-        quotients[place] = words
-    found: Array = quotients[1:] * (base % 256**kind.itemsize)
-    np.subtract(quotients[:-1], found, out=found)
-    return found.reshape(-1)
+    quotient = words.astype(kind)
+    for _ in range(places):
+        words //= base
+        following = words.astype(kind)
+        quotient -= following * (base % 256**kind.itemsize)
+        yield quotient
+        quotient = following

@@ -45,7 +45,7 @@ def entries(table: Numbers, keys: Array, first: int = 0) -> Numbers:
         # Translating bytes needs no widening of the keys, which is most of what take() costs.
         codes = data[:256].tobytes().ljust(256)
         turn = -first % 256
-        found = keys.tobytes().translate(codes[turn:] + codes[:turn])
+        found = bytearray(np.ascontiguousarray(keys).data).translate(codes[turn:] + codes[:turn])
         return table.holding(np.frombuffer(found, INT8).reshape(keys.shape))
     rows = data.take(np.subtract(keys, first, dtype=np.intp) if first else keys, axis=0)
     if data.ndim > 1:
