@@ -13,6 +13,8 @@ bibtex_bibfiles: [references.bib]
 
 html:
   home_page_in_navbar: true
+  # Without one, browsers ask for an icon outside the site.
+  favicon: _static/favicon.svg
   extra_footer: >-
     Text, figures and results: <a href="https://creativecommons.org/licenses/by/4.0/">CC BY 4.0</a>.
     Code: MIT.
