@@ -9,6 +9,7 @@ import click
 
 from fairroll.cli.terminal import spell_out_missing_characters
 from fairroll.errors import FairRollError, did_you_mean
+from fairroll.pipeline.failures import DISK_FULL, NO_SPACE
 
 # In the order that help lists them. Only the command that runs is imported.
 COMMANDS: dict[str, str] = {
@@ -62,6 +63,8 @@ class _Commands(click.Group):
         except OSError as error:
             if error.filename is None:
                 _discard_output()
+            if NO_SPACE.search(str(error)):
+                raise _BadInput(DISK_FULL) from None
             place = "" if error.filename is None else f": {error.filename}"
             raise _BadInput(f"{error.strerror or error}{place}") from None
 
