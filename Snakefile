@@ -1,4 +1,4 @@
-"""Fair Rolls: work every study out twice, check that the two agree, and build the book."""
+# Fair Rolls: work every study out twice, check that the two agree, and build the book.
 
 from snakemake.utils import min_version
 

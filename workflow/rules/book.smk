@@ -1,4 +1,4 @@
-"""From the result tables to the rendered book."""
+# From the result tables to the rendered book.
 
 
 rule method_pages:
@@ -48,4 +48,6 @@ rule pdf:
 
 onsuccess:
     if Path("book/_build/html/build.json").exists():
-        logger.info(f"The book is at {Path('book/_build/html/index.html').resolve()}")
+        logger.info(
+            f"The book is at {Path('book/_build/html/index.html').resolve()}"
+        )

@@ -1,4 +1,4 @@
-"""Read and check the config, take the folder's lock, and plan the jobs."""
+# Read and check the config, take the folder's lock, and plan the jobs.
 
 import sys
 from pathlib import Path

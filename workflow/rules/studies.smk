@@ -1,4 +1,4 @@
-"""The same three rules for every study. What differs is in `fairroll.pipeline.studies`."""
+# The same three rules for every study. What differs is in `fairroll.pipeline.studies`.
 
 for name, study in STUDIES.items():
 

@@ -52,7 +52,7 @@ def _name(name: str) -> str:
 
 def _address(url: str) -> str:
     parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.netloc or re.search(r"[\s\"<>?#]", url):
+    if parts.scheme not in ("http", "https") or not parts.netloc or re.search(r"[\s\"<>?#{}]", url):
         raise ValueError("write the book's whole address, starting with https://, or leave it out")
     return url.rstrip("/") + "/"
 
