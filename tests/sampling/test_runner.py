@@ -165,13 +165,15 @@ def test_no_worker_outlives_its_run(ending):
         "try: fairroll.simulate(lambda r: os.write(1, b'.') and r.d(6), 10**15, cores=2)\n"
         "except KeyboardInterrupt: print('interrupted')"
     )
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with psutil.Popen([sys.executable, "-c", script], start_new_session=True, **pipes) as run:
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    # A shell tells its background jobs to ignore Ctrl-C, and children inherit that.
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    with psutil.Popen([sys.executable, "-c", script], start_new_session=True, **options) as run:
         run.stdout.read(1)
         if ending == "ctrl-c":
             os.killpg(run.pid, signal.SIGINT)
         else:
             run.kill()
-        # The pipes close only when the workers, which share them, have gone too.
+        # The options close only when the workers, which share them, have gone too.
         output, errors = run.communicate(timeout=30)
     assert (b"interrupted" in output, errors) == (ending == "ctrl-c", b"")
