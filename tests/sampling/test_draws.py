@@ -39,20 +39,22 @@ def test_every_packing_accepts_a_whole_number_of_each_hand():
 def test_the_accepted_words_give_every_hand_equally_often():
     """By construction: each possible word is tried once, for each die from d2 to d1000."""
     for sides in range(2, 1001):
-        for width, dice, limit in {draws.packing(sides, several) for several in (False, True)}:
+        for layout in {draws.packing(sides, several) for several in (False, True)}:
+            width, dice, limit = layout
             assert width == 2
             kind = np.dtype("u1" if sides < 128 else "u2")
-            found = np.array([*draws.digits(np.arange(limit, dtype="u2"), sides, dice, kind)])
+            found = np.array([*draws.digits(np.arange(limit, dtype="u2"), sides, layout, kind)])
             hands = np.ravel_multi_index(tuple(found), (sides,) * dice)
             assert (np.bincount(hands, minlength=sides**dice) == limit // sides**dice).all()
 
 
 @pytest.mark.parametrize("sides", LARGE + HUGE)
-def test_a_large_die_is_the_remainder_of_an_accepted_word(sides):
+def test_a_large_die_has_an_equal_run_of_accepted_words_for_each_face(sides):
     layout = draws.packing(sides, True)
     words = draws.fair_words(np.random.SFC64(1), layout, 5000).tolist()
     assert max(words) < layout.limit
-    assert Roller(5000, seed=1).d(sides).values.tolist() == [word % sides + 1 for word in words]
+    faces = [word * sides // layout.limit + 1 for word in words]
+    assert Roller(5000, seed=1).d(sides).values.tolist() == faces
 
 
 def test_rejected_words_are_replaced_by_later_accepted_ones():
@@ -86,7 +88,7 @@ def test_large_dice_roll_fairly(sides):
 
 def test_the_test_of_fit_catches_a_draw_with_no_rejection(monkeypatch):
     monkeypatch.setattr(draws, "packing", lambda sides, several: draws.Packing(2, 1, 65_536))
-    assert not fits(np.bincount((Roller(600_000, seed=3).d(40_000).values - 1) // 2500))
+    assert not fits(np.bincount((Roller(600_000, seed=3).d(40_000).values - 1) % 40_000 // 2500))
 
 
 @pytest.mark.parametrize(("dice", "sides"), [(4, 6), (5, 6), (3, 20), (12, 2), (2, 100)])

@@ -8,6 +8,7 @@ from fairroll import Distribution, FairRollError
 from fairroll.sampling import Plan
 from fairroll.snakes import BOARDS, Board, Game, exact_game, simulate_game, visits_per_game
 from fairroll.snakes.exact import visit_margins
+from fairroll.snakes.simulate import block_size
 from tests.snakes.games import small_games
 
 CARTER = BOARDS["carter"]
@@ -71,8 +72,9 @@ def test_the_visit_bound_holds_for_very_few_games(games):
 
 def test_shards_merge_into_the_whole_run():
     game = Game(Board({2: 5}, 8), 8)
-    whole = simulate_game(game, Plan(70_000, seed=3))
-    halves = [simulate_game(game, Plan(70_000, seed=3, shard=(i, 2))) for i in (0, 1)]
+    games = block_size(game) + 5000
+    whole = simulate_game(game, Plan(games, seed=3))
+    halves = [simulate_game(game, Plan(games, seed=3, shard=(i, 2))) for i in (0, 1)]
     assert {name: Distribution.merge(*(half[name] for half in halves)) for name in whole} == whole
 
 

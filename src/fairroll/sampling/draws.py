@@ -1,7 +1,7 @@
 """Unbiased dice from a generator's raw bits, which NumPy keeps the same from version to version.
 
-A word of 16 bits is kept only if it is below a multiple of `sides ** dice`. Its last `dice` digits
-in base `sides` are then exactly uniform and independent, and each is a die.
+A word of 16 bits is kept only if it is below a multiple of `sides ** dice`. Divided down to below
+`sides ** dice`, its digits in base `sides` are exactly uniform and independent, and each is a die.
 
 Every seeded result depends on how this module uses the stream.
 """
@@ -48,7 +48,7 @@ def integers(bits: BitGenerator, low: int, sides: int, count: int) -> Array:
         piece = dice[start : start + _PIECE]
         layout = packing(sides, len(piece) >= _FEW)
         words = fair_words(bits, layout, -(-len(piece) // layout.dice))
-        for place, found in enumerate(digits(words, sides, layout.dice, dice.dtype)):
+        for place, found in enumerate(digits(words, sides, layout, dice.dtype)):
             row = piece[place * len(words) : (place + 1) * len(words)]
             np.add(found[: len(row)], offset, out=row)
     return dice.view(kind)
@@ -106,16 +106,18 @@ def fair_words(bits: BitGenerator, layout: Packing, count: int) -> Array:
     return words
 
 
-def digits(words: Array, base: int, places: int, kind: np.dtype[np.generic]) -> Iterator[Array]:
-    """The last digit of every word, then the one before, and so on, in an unsigned type.
+def digits(words: Array, base: int, layout: Packing, kind: np.dtype[np.generic]) -> Iterator[Array]:
+    """The last die of every word, then the one before, and so on, in an unsigned type.
 
     One place at a time, which keeps the work in the processor's cache. Uses up `words`.
     """
+    words //= layout.limit // base**layout.dice
     # Each digit is a quotient less `base` times the next. That holds in their low bytes alone.
-    quotient = words.astype(kind)
-    for _ in range(places):
+    quotient = words.astype(kind, copy=layout.dice > 1)
+    for _ in range(layout.dice - 1):
         words //= base
         following = words.astype(kind)
         quotient -= following * (base % 256**kind.itemsize)
         yield quotient
         quotient = following
+    yield quotient

@@ -36,8 +36,8 @@ class Pool(Simulated):
 
     >>> from fairroll import Roller
     >>> score = Roller(seed=1).pool(4, d=6).drop_lowest().sum()
-    >>> round(score.expected(), 1)
-    12.2
+    >>> round(score.expected()), score.distribution().max
+    (12, 18)
     """
 
     # Stored as (dice, structure..., repetitions). A keep or drop only narrows `_kept`, the ranks

@@ -28,8 +28,8 @@ MOST_PLIES = 50_000_000_000
 # Seeded results depend on these four. The table, and the tokens in hand, must stay in the
 # processor's cache; and clearing finished games away costs as much as a stride, so it waits.
 _MOST_ENTRIES = 300_000
-_TOKENS_IN_HAND = 40_000
-_TOKENS_IN_A_BLOCK = 500_000
+_TOKENS_IN_HAND = 80_000
+_TOKENS_IN_A_BLOCK = 1_000_000
 _STRIDES = 4
 
 
@@ -48,7 +48,7 @@ def simulate_game(game: Game, plan: Plan) -> dict[str, Distribution]:
             roller,
             scorer.advance,
             start={"squares": table.starts},
-            until=lambda state: state["squares"].max() == 0,
+            until=lambda state: state["squares"].select(0) == 0,
             # Past the check, a game has under one chance in 10^30 of lasting so long.
             max_turns=100 * MOST_TURNS,
         )
