@@ -6,31 +6,31 @@ from collections.abc import Callable
 
 import numpy as np
 
-from benchmarks.timing import Row, cpu_seconds
+from benchmarks.timing import Row, in_turns
 from fairroll.sampling import Plan
 from fairroll.snakes import BOARDS, Game, exact_game, simulate_game
 
 GAMES = 1_000_000
 # A loop's time is in proportion to its games, so it plays only this many.
-LOOP_GAMES = 20_000
+LOOP_GAMES = 5_000
 GAME = Game(BOARDS["carter"])
 
 
 def rows() -> list[Row]:
-    simulated = cpu_seconds(lambda: simulate_game(GAME, Plan(GAMES, seed=1)), repeats=5)
-    exact = cpu_seconds(lambda: exact_game(GAME))
-    standard = loop_seconds(random.randint, 6)
-    as_published = loop_seconds(np.random.randint, 7)
+    simulated, exact, *loops = in_turns(
+        lambda: simulate_game(GAME, Plan(GAMES, seed=1)),
+        lambda: exact_game(GAME),
+        lambda: plain_loop(random.randint, 6),
+        lambda: plain_loop(np.random.randint, 7),
+        rounds=20,
+    )
+    standard, as_published = (seconds * GAMES / LOOP_GAMES for seconds in loops)
     case, peer = f"{GAMES:,} two-player games", f"Python loop (from {LOOP_GAMES:,} games)"
     return [
         Row(case, f"{peer}, `random.randint`", simulated, standard, target=300),
         Row(case, f"{peer}, NumPy's `randint` as in the source", simulated, as_published, 300),
         Row("The same answers, exactly", f"{peer}, `random.randint`", exact, standard),
     ]
-
-
-def loop_seconds(randint: Callable[[int, int], int], top: int) -> float:
-    return cpu_seconds(lambda: plain_loop(randint, top)) * GAMES / LOOP_GAMES
 
 
 def plain_loop(randint: Callable[[int, int], int], top: int) -> tuple[Counter[int], ...]:

@@ -35,3 +35,9 @@ def cpu_seconds(job: Callable[[], object], repeats: int = 3) -> float:
         job()
         times.append(time.process_time() - start)
     return min(times)
+
+
+def in_turns(*jobs: Callable[[], object], rounds: int) -> list[float]:
+    """Each job's least CPU time. They take turns, so that a machine's slow spell hits them all."""
+    times = [[cpu_seconds(job, repeats=1) for job in jobs] for _ in range(rounds)]
+    return [min(column) for column in zip(*times, strict=True)]
