@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 MOST_SAMPLES = 10**12
 MOST_SHARDS = 2_000
-# No smaller than a study's block of rolls, so that every shard has one.
+# So that every shard has a block of rolls. Snakes and Ladders has larger ones, and allows for that.
 SMALLEST_SHARD = 100_000
 LONGEST_NAME = 60
 
