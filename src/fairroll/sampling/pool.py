@@ -36,8 +36,10 @@ class Pool(Simulated):
 
     >>> from fairroll import Roller
     >>> score = Roller(seed=1).pool(4, d=6).drop_lowest().sum()
-    >>> round(score.expected()), score.distribution().max
-    (12, 18)
+    >>> abs(score.expected() - 15869 / 1296) < 0.02  # the exact mean, 12.24
+    True
+    >>> score.distribution().max
+    18
     """
 
     # Stored as (dice, structure..., repetitions). A keep or drop only narrows `_kept`, the ranks
