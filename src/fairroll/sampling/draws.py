@@ -113,7 +113,7 @@ def digits(words: Array, base: int, layout: Packing, kind: np.dtype[np.generic])
     """
     words //= layout.limit // base**layout.dice
     # Each digit is a quotient less `base` times the next. That holds in their low bytes alone.
-    quotient = words.astype(kind, copy=layout.dice > 1)
+    quotient = words.astype(kind, copy=layout.dice > 1)  # the loop divides `words` in place
     for _ in range(layout.dice - 1):
         words //= base
         following = words.astype(kind)

@@ -48,6 +48,7 @@ def simulate_game(game: Game, plan: Plan) -> dict[str, Distribution]:
             roller,
             scorer.advance,
             start={"squares": table.starts},
+            # A win takes every token of its game out of play, so one seat tells for all.
             until=lambda state: state["squares"].select(0) == 0,
             # Past the check, a game has under one chance in 10^30 of lasting so long.
             max_turns=100 * MOST_TURNS,
