@@ -34,6 +34,15 @@ def test_every_page_fits_a_phone_and_renders_its_pictures_and_maths(phone, root,
     assert formulas > 10
 
 
+@pytest.mark.skipif("FAIRROLL_REPORT" not in os.environ, reason="needs the published config")
+def test_every_table_shows_whole_on_a_laptop(browser, site):
+    tab = browser.new_page(viewport={"width": 1200, "height": 800})
+    too_wide = "all => all.filter(t => t.scrollWidth > t.parentNode.clientWidth + 1).map(t => t.id)"
+    for page in pages(site):
+        tab.goto((site / page).as_uri())
+        assert tab.locator("article table").evaluate_all(too_wide) == [], page
+
+
 def test_the_menu_opens_on_a_phone(phone, root):
     phone.goto(root + "index.html")
     phone.locator(".primary-toggle:visible").click()
