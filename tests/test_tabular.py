@@ -5,7 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fairroll import FairRollError
-from fairroll.tabular import JUMPS, MOST_BYTES, PRICES, Row, parse_table, read_table
+from fairroll.abilities.prices import COLUMNS as PRICES
+from fairroll.abilities.prices import parse_prices
+from fairroll.snakes.boards import COLUMNS as JUMPS
+from fairroll.tabular import MOST_BYTES, Row, parse_table, read_table
 
 
 def pairs(text, columns):
@@ -72,6 +75,8 @@ def test_prices_read_like_the_clean_file(text):
         "4:16,ladder\n21:3,snake",
         "4-16 (the short one)\n21-3",
         "A ladder takes you from 4 to 16\nA snake takes you from 21 to 3",
+        "4 16 shortcut\n21 3",
+        "ladder 4-16 the short one\nsnake 21-3",
         "4 16 L\n21 3 S",
         "4E+00,16\n21,3,my 2nd",
         "```json\n[[4, 16], [21, 3]]\n```",
@@ -101,6 +106,7 @@ def test_boards_read_like_the_clean_file(text):
         "2 4 players",
         "8 snakes and 9 ladders",
         "Spieler: 2-4",
+        "100 squares 2 dice",
         "Spieler: 2 bis 4",
         "Spieler 2-4, Alter 3-8",
     ],
@@ -113,6 +119,24 @@ def test_a_note_is_never_a_jump(note, rows):
     for text in f"{note}\n{rows}", f"{rows}\n{note}", f"from to\n4,16\n{note}":
         with pytest.raises(FairRollError, match=note):
             parse_table(text, JUMPS)
+
+
+@pytest.mark.parametrize(
+    "form", ["{2} {0}-{1}", "{0}-{1} {2}", "{2}: {0} to {1} squares", "{2},{0},{1}", "{2} {0} {1}"]
+)
+def test_rows_may_have_names_and_the_answer_lists_them(form):
+    rows = [(4, 16, "Faith"), (12, 33, "Hope"), (21, 3, "Greed"), (40, 61, "Alms")]
+    table = parse_table("\n".join(form.format(*row) for row in rows), JUMPS)
+    assert [row[1:] for row in table] == [row[:2] for row in rows]
+    assert table.source.endswith("Not used: 'faith', 'hope', 'greed' and 'alms'.")
+
+
+def test_a_lone_name_among_cells_is_named_in_the_answer():
+    assert "'spieler'" in parse_table("Leiter,4,16\nLeiter,9,31\nSpieler,2,4", JUMPS).source
+
+
+def test_columns_may_be_given_by_their_names_alone():
+    assert parse_table("To;From\n16;4", (("from",), ("to",))) == [Row(2, 4, 16)]
 
 
 @pytest.mark.parametrize(
@@ -136,7 +160,7 @@ def test_a_lone_row_may_have_a_unit():
 
 
 def test_rows_know_their_lines():
-    assert parse_table("Title\n\nfrom,to\n4,16\n\n21,3", JUMPS).rows == [
+    assert parse_table("Title\n\nfrom,to\n4,16\n\n21,3", JUMPS) == [
         Row(4, 4, 16),
         Row(6, 21, 3),
     ]
@@ -168,6 +192,10 @@ def test_rows_know_their_lines():
             "Score,Cost,Sum\n8,0,0\n9,1,1\n10,1,2\n11,2,4\n12,2,6",
             "'Sum' is the running total of 'Cost'",
         ),
+        (
+            "Score,Cost,Sum,Score,Cost,Sum\n8,0,0,12,1,4\n9,1,1,13,1,5\n10,1,2,14,2,7\n11,1,3,15,2,9",
+            "'Sum' is the running total of 'Cost'",
+        ),
         ("score,cost,,\n7,-4,14,5", "line 1 .* unclear header"),
         ("score,cost,score,cost\n7,-4,14,", "line 2 .* whole number for 'cost'"),
         ("7,-4,14,5", "line 1 .* Add a header"),
@@ -176,7 +204,7 @@ def test_rows_know_their_lines():
         ("[[7, -4], [14, 5],]", "not valid JSON .*line 1"),
         ("[[7, -4], [14, 5, 2]]", "entry 2 .* over two numbers"),
         ('[{"a": 7, "b": -4}]', "entry 1 .* unclear header"),
-        ('{"budget": 27, "prices": {"7": -4}}', "'budget' is not a list of 'score,cost' rows"),
+        ('{"budget": 27, "prices": {"7": -4}}', "'budget' is not a list of rows"),
         ('{"range": [3, 18], "prices": {"7": -4}}', "'range' is not a list"),
         ('7,-4,"\n14,5,"', "line 1 opens a quote"),
         ("cost,score\n7:4", "line 2 .* reverses"),
@@ -186,7 +214,7 @@ def test_rows_know_their_lines():
 )
 def test_a_doubtful_line_is_named(text, message):
     with pytest.raises(FairRollError, match=message):
-        parse_table(text, PRICES)
+        parse_prices(text)
 
 
 @pytest.mark.parametrize(
@@ -197,7 +225,7 @@ def test_a_doubtful_line_is_named(text, message):
 def test_encodings(tmp_path, encoding):
     path = tmp_path / "prices.csv"
     path.write_bytes("Coût\r\ncost;score\r\n–4;7\r\n".encode(encoding))
-    assert read_table(path, PRICES).rows == [Row(3, 7, -4)]
+    assert read_table(path, PRICES) == [Row(3, 7, -4)]
 
 
 @pytest.mark.parametrize(
@@ -240,4 +268,4 @@ PIECES = [*'0123456789,;:|\t -+.#"\n\r[]{}\0é٣🎲', "score", "cost", '"score"
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
 def test_any_text_gives_rows_or_our_error(text):
     with contextlib.suppress(FairRollError):
-        assert parse_table(text, PRICES).rows
+        assert parse_table(text, PRICES)

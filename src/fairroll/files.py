@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -26,6 +27,12 @@ def write_text(path: Path, text: str) -> None:
     """Write UTF-8 text with Unix line ends, atomically."""
     with atomic(path) as scratch:
         scratch.write_text(text, encoding="utf-8", newline="\n")
+
+
+def names_a_file(text: str) -> bool:
+    """Whether a file has that name, or it looks like one. A pasted table never does."""
+    like_one = re.search(r"[/\\]|\.[^\W\d]", text) and not re.search(r"\n|^\s*[{[]", text)
+    return bool(like_one) or os.path.exists(text)  # noqa: PTH110 - Path fails on a long text
 
 
 def decode(data: bytes) -> str:

@@ -15,6 +15,11 @@ def markdown(text: str) -> str:
     return _MARKUP.sub(r"\\\1", " ".join(text.split()))
 
 
+def printable(text: str) -> str:
+    """Text with a space for each character that a terminal would obey and not show."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
 def plot_label(text: str) -> str:
     """Text for Matplotlib, which would typeset anything between two dollar signs."""
     return text.replace("$", r"\$")

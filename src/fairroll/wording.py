@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 
 from fairroll.distribution import Distribution
+from fairroll.text import printable
 
 _SMALL = "no one two three four five six seven eight nine ten".split()  # noqa: SIM905
 # Chances that add up to 1 on paper may miss it by this much as floats.
@@ -82,6 +83,12 @@ def counted(count: int, noun: str, plural: str | None = None, *, digits: bool = 
 def several(noun: str) -> str:
     """The regular plural: "ladders", "successes"."""
     return noun + ("es" if noun.endswith("s") else "s")
+
+
+def quoted(*texts: str) -> str:
+    """A user's texts for one line of a message: each once, in quotes, and cut short if long."""
+    shown = (printable(text).strip() for text in dict.fromkeys(texts))
+    return listed(f"'{text[:40]}{'…' * (len(text) > 40)}'" for text in shown if text)
 
 
 def listed(items: Iterable[object], last: str = "and") -> str:

@@ -3,16 +3,26 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from fairroll.errors import FairRollError, did_you_mean
-from fairroll.tabular import PRICES, Table, parse_table, read_table
+from fairroll.tabular import Table, parse_table, read_table
+from fairroll.wording import quoted
 
 LARGEST_SCORE = 1_000
 LARGEST_PRICE = 10_000
+COLUMNS = (
+    ("score", "scores", "ability score", "ability", "stat", "attribute", "value"),
+    ("cost", "costs", "price", "prices", "points", "pts", "total cost"),
+    ("raise", "step", "increase", "increment", "incremental", "marginal", "next", "extra",
+     "additional"),
+    ("A cost is the whole price of a score, not the step up to it.",),
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -110,7 +120,7 @@ class Prices:
 
 def read_prices(path: Path | str) -> Prices:
     """Prices from a file of `score,cost` rows, named after the file. The header is optional."""
-    return _from_table(read_table(path, PRICES), Path(path).stem, f"{path}: ")
+    return _from_table(read_table(path, COLUMNS), Path(path).stem, f"{path}: ")
 
 
 def parse_prices(text: str, name: str = "pasted") -> Prices:
@@ -119,13 +129,14 @@ def parse_prices(text: str, name: str = "pasted") -> Prices:
     >>> parse_prices("Score,Cost\\n8,0\\n9,1").source
     "Read 2 rows, from the columns 'Score' and 'Cost'."
     """
-    return _from_table(parse_table(text, PRICES), name, "")
+    return _from_table(parse_table(text, COLUMNS), name, "")
 
 
 def _from_table(table: Table, name: str, file: str) -> Prices:
+    _refuse_steps(table, file)
     costs: dict[int, int] = {}
     for line, score, cost in table:
-        place = file + table.place(line)
+        place = f"{file}{table.unit} {line}"
         _whole(score, f"{place}: a score", LARGEST_SCORE)
         if costs.setdefault(score, _whole(cost, f"{place}: a cost", LARGEST_PRICE)) != cost:
             raise FairRollError(
@@ -133,6 +144,21 @@ def _from_table(table: Table, name: str, file: str) -> Prices:
                 "Keep one of them."
             )
     return replace(Prices.from_mapping(name, costs), source=table.source)
+
+
+def _refuse_steps(table: Table, file: str) -> None:
+    """Refuse costs that stand beside their own running total, whatever the two are called."""
+    above = {line: table.unused[before] for before, line in pairwise(table.unused)}
+    totals = Counter(
+        heading
+        for row in table
+        for heading, total in table.unused[row.line].items()
+        if above.get(row.line, {}).get(heading) == total - row.second
+    )
+    for heading, count in totals.items():
+        if count > max(2, len(table.unused) / 2):
+            both = f"{quoted(heading)} is the running total of {quoted(table.used[1])}"
+            raise FairRollError(f"{file}{both}. Keep only the whole price of each score.")
 
 
 def _whole(given: Any, what: str, limit: int) -> int:

@@ -14,8 +14,8 @@ from fairroll.answers.options import SIMULATE
 from fairroll.answers.pricing import PRICES, SYSTEM, is_file, one_line
 from fairroll.answers.query import Query, Question
 from fairroll.errors import FairRollError
+from fairroll.files import names_a_file
 from fairroll.reading import Unreadable
-from fairroll.tabular import names_a_file
 
 LONGEST_QUESTION = 20_000
 

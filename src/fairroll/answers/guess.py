@@ -11,11 +11,11 @@ from fairroll.answers.query import Query, Question, versus
 from fairroll.dice import parse, read_query
 from fairroll.dice.expression import dice_count, span
 from fairroll.errors import FairRollError, did_you_mean
+from fairroll.files import names_a_file
 from fairroll.narrative import DicePool
 from fairroll.reading import Unreadable
 from fairroll.snakes import BOARDS, load_board
 from fairroll.snakes.boards import MOST_SQUARES
-from fairroll.tabular import names_a_file
 
 _KINDS = "a way to roll scores (4d6 drop lowest), dice (2d20kh1 + 5), narrative dice (yygpp)"
 _GIVE = f"Give {_KINDS}, a board (milton-bradley), or a command: {', '.join(QUERIES)}."

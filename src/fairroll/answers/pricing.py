@@ -10,7 +10,7 @@ from fairroll.abilities import SYSTEMS, Method, Prices, find_system, parse_price
 from fairroll.answers.answer import Findings
 from fairroll.answers.options import Option, whole
 from fairroll.errors import FairRollError
-from fairroll.tabular import names_a_file
+from fairroll.files import names_a_file
 
 SYSTEM = Option("--system", "|".join(SYSTEMS), "Whose prices (default: pf). 2024 is 5e.")
 PRICES = Option("--prices", "FILE", "Your own prices: score,cost rows, or '8:0 9:1 ...' itself.")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from fairroll.errors import FairRollError
+from fairroll.text import printable
 
 _Rule_co = TypeVar("_Rule_co", covariant=True)
 _CONTEXT = 30
@@ -51,7 +52,7 @@ class Unreadable(FairRollError):
         self.at = at
 
     def __str__(self) -> str:
-        at, shown = self.at, "".join(c if c.isprintable() else " " for c in self.text)
+        at, shown = self.at, printable(self.text)
         before = ("…" if at > _CONTEXT else "") + shown[max(at - _CONTEXT, 0) : at]
         after = shown[at : at + _CONTEXT] + ("…" if len(shown) > at + _CONTEXT else "")
         return f"{self.problem}\n  {before}{after}\n  {' ' * len(before)}^"

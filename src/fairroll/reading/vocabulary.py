@@ -10,6 +10,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 
+from fairroll.text import printable
+
 Vocabulary = Mapping[str, str | Callable[[re.Match[str]], str]]
 """Patterns and what to put in their place, in the order that they apply. A pattern never matches
 part of a word, and a space in it stands for one or more."""
@@ -129,7 +131,7 @@ class Plain:
         end = start + len(self.text[start:end].rstrip(" ,"))
         start += len(self.text[start:end]) - len(self.text[start:end].lstrip(" ,"))
         typed = self.typed[self.place(start) : self.sources[end - 1][1]] if end > start else ""
-        return " ".join("".join(c if c.isprintable() else " " for c in typed).split())
+        return " ".join(printable(typed).split())
 
 
 def normalise(typed: str, vocabulary: Vocabulary) -> Plain:

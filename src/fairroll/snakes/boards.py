@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from numbers import Integral
 from pathlib import Path
 
 from fairroll.errors import FairRollError, did_you_mean
-from fairroll.tabular import JUMPS, Row, Table, names_a_file, parse_table, read_table
+from fairroll.files import names_a_file
+from fairroll.tabular import Row, Table, parse_table, read_table
 
 MOST_SQUARES = 5_000
 FINISHES = {
@@ -17,6 +18,14 @@ FINISHES = {
     "exact": "a roll that would pass the goal is lost",
     "bounce": "a roll that passes the goal counts back from it",
 }
+COLUMNS = (
+    ("from", "start", "head", "mouth", "source", "origin", "src", "begin", "entry", "snake top",
+     "chute top", "ladder bottom", "ladder foot", "ladder base"),
+    ("to", "end", "tail", "destination", "dest", "dst", "target", "finish", "exit", "snake bottom",
+     "chute bottom", "ladder top"),
+    ("top", "bottom", "foot", "base", "high", "low"),
+    ("A jump is from a ladder's foot or a snake's head.",),
+)  # fmt: skip
 
 # Any other word before typed jumps is taken for the name of a board or a file.
 _LABEL = re.compile(r"(\W|snakes?|ladders?|chutes?|jumps?|and|from|up|down)*")
@@ -77,13 +86,13 @@ def load_board(source: str | Path, goal: int = 100, finish: str | None = None) -
     if isinstance(source, str) and (name := _name(source)) in BOARDS:
         return Board(BOARDS[name].jumps, goal, finish or BOARDS[name].finish)
     if isinstance(source, Path) or names_a_file(source):
-        base, table, file = BOARDS["empty"], read_table(source, JUMPS), f"{source}: "
+        base, table, file = BOARDS["empty"], read_table(source, COLUMNS), f"{source}: "
     else:
         (base, table), file = _typed(source), ""
     # Jumps typed on one line need no account of where they came from.
     tabled = bool(file or table.used or len({row.line for row in table}) > 1)
     rows = [*(Row(0, *jump) for jump in base.jumps.items()), *table]
-    jumps = _jumps(rows, goal, table.place if file else None, file)
+    jumps = _jumps(rows, goal, table.unit if file else "", file)
     return Board(jumps, goal, finish or base.finish, table.source * tabled)
 
 
@@ -102,7 +111,7 @@ def _typed(text: str) -> tuple[Board, Table]:
     lead = re.split(r"\d", text)[0]
     name = _name(lead.strip(" +,;:\n"))
     if text.lstrip().startswith(("{", "[")):
-        return BOARDS["empty"], parse_table(text, JUMPS)
+        return BOARDS["empty"], parse_table(text, COLUMNS)
     if not re.search(r"\d(\W+| to )\d", text):
         name = text
     elif name in BOARDS or "\n" in text or _LABEL.fullmatch(name):
@@ -111,26 +120,24 @@ def _typed(text: str) -> tuple[Board, Table]:
             raise FairRollError("Name one board, before any jumps to add: 'carter 79:81'.")
         if re.fullmatch(r"(\s*\d+,\d+\b;?)+\s*", pairs):  # a file's rows, on one line
             pairs = pairs.replace(",", ":")
-        return BOARDS.get(name, BOARDS["empty"]), parse_table(pairs, JUMPS)
+        return BOARDS.get(name, BOARDS["empty"]), parse_table(pairs, COLUMNS)
     raise FairRollError(
         f"No board or file is called {text[:60]!r}.{did_you_mean(name, BOARDS)} "
         f"The built-in boards are {', '.join(BOARDS)}."
     )
 
 
-def _jumps(
-    rows: list[Row], goal: int, where: Callable[[int], str] | None, file: str
-) -> dict[int, int]:
+def _jumps(rows: list[Row], goal: int, unit: str, file: str) -> dict[int, int]:
     firsts: dict[int, Row] = {}
     for row in rows:
         line, start, end = row
-        place = f"{file}{where(line)}: the" if where else "The"
+        place = f"{file}{unit} {line}: the" if unit else "The"
         if problem := _jump_problem(start, end, goal):
             raise FairRollError(f"{place} jump from {start} to {end} {problem}")
         if (first := firsts.setdefault(start, row)).second != end:
             raise FairRollError(
                 f"{place} jump from {start} to {end} clashes with the one from {start} to "
-                f"{first.second}{f' on {where(first.line)}' if where else ''}. Keep one."
+                f"{first.second}{f' on {unit} {first.line}' if unit else ''}. Keep one."
             )
     return {start: row.second for start, row in firsts.items()}
 
