@@ -41,7 +41,7 @@ def test_cores_and_shards_change_nothing():
 
 
 def test_threads_give_the_same_where_there_is_no_fork(monkeypatch):
-    monkeypatch.setattr(workers, "_forked", workers._threaded)
+    monkeypatch.setattr(workers, "_FORKS", False)
     assert simulate(d20, 10**6, seed=1, cores=3) == simulate(d20, 10**6, seed=1, cores=1)
 
 
