@@ -29,6 +29,13 @@ def write_text(path: Path, text: str) -> None:
         scratch.write_text(text, encoding="utf-8", newline="\n")
 
 
+def write_changed(path: Path, content: bytes) -> None:
+    """Write a file atomically, unless it holds this already: its time says when it changed."""
+    if not (path.is_file() and path.read_bytes() == content):
+        with atomic(path) as scratch:
+            scratch.write_bytes(content)
+
+
 def names_a_file(text: str) -> bool:
     """Whether a file has that name, or it looks like one. A pasted table never does."""
     like_one = re.search(r"[/\\]|\.[^\W\d]", text) and not re.search(r"\n|^\s*[{[]", text)

@@ -44,8 +44,7 @@ def contents(site):
 def made(report):
     """When each part of the book was last made."""
     parts = report.folder / "book/_build/parts"
-    records = [*parts.glob("*.json"), *parts.glob("*/*.json")]
-    return {str(f.relative_to(parts))[:-5]: f.stat().st_mtime_ns for f in records}
+    return {str(f.relative_to(parts))[:-5]: f.stat().st_mtime_ns for f in parts.glob("*/*.json")}
 
 
 def replace(path, old, new):
@@ -136,9 +135,6 @@ def test_after_a_failed_build(tiny, small, good, bad, cause):
 def test_a_new_method_draws_its_own_page_and_no_other(tiny, tmp_path):
     report = tiny.copy(tmp_path)
     pages = {"method_pages": [*TINY["method_pages"], "heroic"]}
-    # The copy is in another folder, which alone makes every part again.
-    report.configure(TINY | pages)
-    report.run("fairroll", "build")
     before = made(report)
     report.configure(TINY | pages | {"methods": TINY["methods"] | {"heroic": "5d6kh3"}})
     report.run("fairroll", "build")

@@ -1,6 +1,7 @@
 # From the result tables to the rendered book.
 
 from fairroll.pipeline import template
+from fairroll.pipeline.studies.abilities import USUAL
 from fairroll.report.site.engine import library_files
 
 
@@ -28,6 +29,12 @@ rule engine:
         "{PYTHON:q} -m fairroll.report engine book/_build {NO_ENGINE} 2> {log}"
 
 
+def method_page(job):
+    """Whether it is drawn, and what decides its results, so that another method redraws nothing."""
+    whole = CONFIG.method_pages is None or job.name in CONFIG.method_pages
+    return job.name, (whole, [job, JOBS["abilities"][USUAL], CONFIG.seed])
+
+
 # The real output is the whole site. Naming one file in it keeps Snakemake from deleting the last
 # good book when a build starts or fails. The step redoes only the pages that a change touches.
 rule book:
@@ -45,15 +52,18 @@ rule book:
         "results/logs/book.tsv"
     threads: 4
     params:
-        settings=lambda w: as_json(
+        book=lambda w: as_json(
             {
-                "site_url": CONFIG.site_url or "",
-                "repository_url": CONFIG.repository_url or "",
-                "method_pages": CONFIG.method_pages,
+                "settings": {
+                    "html_baseurl": CONFIG.site_url or "",
+                    "repository_url": CONFIG.repository_url or "",
+                },
+                "methods": dict(map(method_page, JOBS["abilities"].values())),
+                "record": CONFIG.recorded,
             }
         ),
     shell:
-        "{PYTHON:q} -m fairroll.report book --cores {threads} <<< {params.settings:q} 2> {log}"
+        "{PYTHON:q} -m fairroll.report book --cores {threads} <<< {params.book:q} 2> {log}"
 
 
 rule pdf:

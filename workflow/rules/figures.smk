@@ -26,6 +26,7 @@ rule figure:
         "{PYTHON:q} -m fairroll.report exhibit {output} <<< {params.exhibit:q} 2> {log}"
 
 
+# Asking for the graph fails if another job deletes its old output at that instant.
 rule rule_graph:
     input:
         "Snakefile",
@@ -34,7 +35,7 @@ rule rule_graph:
         "results/rules.dot",
     log:
         "results/logs/rule_graph.log",
-    priority: 1
+    retries: 3
     localrule: True
     shell:
         "{PYTHON:q} -m snakemake book --rulegraph > {output} 2> {log}"

@@ -1,7 +1,4 @@
-"""The commands that the workflow's rules run: `python -m fairroll.pipeline STUDY STEP ...`.
-
-Jobs come as JSON on standard input, which has no limit of length.
-"""
+"""The command that the workflow's rules run: `python -m fairroll.pipeline STUDY STEP OUTPUT`."""
 
 import fairroll.pipeline.quick  # noqa: F401  # isort: skip
 
@@ -16,9 +13,6 @@ from fairroll.pipeline import steps, studies
 from fairroll.pipeline.failures import plain_failures
 from fairroll.pipeline.jobs import Job
 
-OUTPUT = click.argument("output", type=click.Path(path_type=Path))
-SEED = click.option("--seed", type=int, required=True)
-
 
 class _WithoutPandas:
     """PyArrow imports pandas if it can, which would double a small job's time."""
@@ -28,47 +22,23 @@ class _WithoutPandas:
             raise ImportError("Built-in studies run without pandas.")
 
 
-@click.group()
+@click.command()
 @click.argument("study")
-@click.pass_context
-def main(context: click.Context, study: str) -> None:
-    """Run one step of one study."""
-    context.obj = study
+@click.argument("step", type=click.Choice(["exact", "simulate", "check"]))
+@click.argument("output", type=click.Path(path_type=Path))
+@click.option("--seed", type=int)
+def main(study: str, step: str, output: Path, seed: int) -> None:
+    """Run one step of a study. Its jobs come as JSON on standard input, which may be any length."""
     if study in studies.NAMES:
         sys.meta_path.insert(0, _WithoutPandas())
-
-
-@main.command()
-@click.pass_obj
-@OUTPUT
-def exact(study: str, output: Path) -> None:
-    """Work a study's jobs out exactly."""
-    steps.exact(study, [Job(**job) for job in json.load(sys.stdin)], output)
-
-
-@main.command()
-@click.pass_obj
-@OUTPUT
-@SEED
-def simulate(study: str, output: Path, seed: int) -> None:
-    """Simulate one job, or the shard of it that the output is named for."""
-    steps.simulate(study, Job(**json.load(sys.stdin)), seed, output)
-
-
-@main.command()
-@click.pass_obj
-@OUTPUT
-@SEED
-def check(study: str, output: Path, seed: int) -> None:
-    """Merge and check the results in a study's folder, and write its tables there."""
     given = json.load(sys.stdin)
-    jobs = [Job(**job) for job in given.pop("jobs")]
-    steps.check(study, jobs, seed, output, given)
-
-
-@main.result_callback()
-def _leave(*_: object, **__: object) -> None:
-    """The results are on disk, and taking Python down in order is a tenth of a small job."""
+    if step == "exact":
+        steps.exact(study, [Job(**job) for job in given], output)
+    elif step == "simulate":
+        steps.simulate(study, Job(**given), seed, output)
+    else:
+        steps.check(study, [Job(**job) for job in given.pop("jobs")], seed, output, given)
+    # The results are on disk, and taking Python down in order is a tenth of a small job.
     sys.stdout.flush()
     os._exit(0)
 

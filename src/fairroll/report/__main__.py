@@ -27,7 +27,8 @@ def book(cores: int) -> None:
     tasks.warm_up()
     from fairroll.report.site.build import build_book
 
-    build_book(cores, **json.load(sys.stdin))
+    with plain_failures("\nThe last good book is untouched. Fix that, then run the same command."):
+        build_book(cores, **json.load(sys.stdin))
 
 
 @main.command()

@@ -14,7 +14,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from fairroll.errors import FairRollError
-from fairroll.files import write_text
+from fairroll.files import write_changed, write_text
 from fairroll.report.site import engine_runtime
 
 _HERE = Path(__file__)
@@ -51,7 +51,7 @@ def write_engine(static: Path) -> str | None:
     manifest = {"pieces": pieces, "bytes": sum(map(len, files.values()))}
     files["manifest.js"] = _script(manifest)
     for name, text in files.items():
-        write_changed(static / "engine" / name, text)
+        write_changed(static / "engine" / name, text.encode())
     for stale in [file for file in (static / "engine").iterdir() if file.name not in files]:
         stale.unlink()
     return missing
@@ -71,12 +71,6 @@ def library_files() -> list[Path]:
     parts = (p for p in sorted(_PACKAGE.iterdir()) if p.name not in _NOT_FOR_BROWSERS)
     found = (file for part in parts for file in (part, *sorted(part.rglob("*"))))
     return [*(file for file in found if file.suffix in (".py", ".csv", ".json")), _WORKER]
-
-
-def write_changed(path: Path, text: str) -> None:
-    """Write a file unless it already holds this text."""
-    if not (path.is_file() and path.read_bytes() == text.encode()):
-        write_text(path, text)
 
 
 def _library() -> bytes:

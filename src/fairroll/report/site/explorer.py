@@ -19,7 +19,6 @@ from fairroll.pipeline.studies.narrative import CHARACTERISTICS, GRID, SKILLS, T
 from fairroll.report import fan_made, style
 from fairroll.report.chapters import methods
 from fairroll.report.results import load
-from fairroll.report.site.engine import write_changed
 from fairroll.report.site.engine_runtime import cache_folder
 
 _FEWEST = 10
@@ -39,8 +38,8 @@ def write_explorer(static: Path, version: str) -> None:
     data = json.dumps({**explorer_data(), "version": version}, separators=(",", ":"))
     # Parsed as JSON, so that a user's name can never act as a special key.
     script = f"const explorerData = JSON.parse({json.dumps(data)});"
-    write_changed(static / "explorer-data.js", script)
-    write_changed(static / "explorer-vega.js", _vega())
+    write_text(static / "explorer-data.js", script)
+    write_text(static / "explorer-vega.js", _vega())
 
 
 def explorer_data() -> dict[str, Any]:

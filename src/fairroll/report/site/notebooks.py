@@ -36,9 +36,9 @@ class Notebook:
     cells: list[Cell]
 
     @classmethod
-    def read(cls, file: str, path: Path) -> "Notebook | None":
+    def read(cls, path: Path) -> "Notebook | None":
         """`None` for a page that is only text."""
-        text = decode(path.read_bytes()).replace("\r\n", "\n")
+        file, text = str(path.relative_to("book")), decode(path.read_bytes()).replace("\r\n", "\n")
         try:
             if path.suffix == ".ipynb":
                 return cls(file, nbformat.reads(text, 4).cells)  # type: ignore[no-untyped-call]

@@ -1,7 +1,6 @@
 """The generated parts of pages that need no kernel: lists of findings, files and versions."""
 
 import html
-import json
 import platform
 import shutil
 from collections.abc import Sequence
@@ -34,7 +33,7 @@ def write_cite(book: Path, site_url: str) -> None:
 
 def write_data(book: Path, names: Sequence[str]) -> None:
     """The result tables of these studies, with what their codes mean."""
-    (book / "data").mkdir()
+    (book / "data").mkdir(parents=True)
     blocks = [to_myst(tests(), book)]
     for name in names:
         load(name).check()
@@ -91,18 +90,27 @@ def write_methods(book: Path) -> None:
     _write(book, "methods", [to_myst(methods.summary("methods"), book)])
 
 
+def write_method(book: Path, key: str, whole: bool) -> None:
+    """A method's page. A draft has only its title, as other pages still link to it."""
+    from fairroll.report.chapters import method_page, methods
+
+    left_out = "This draft leaves the page out. Its figures are in [the table](/methods.md)."
+    stub = f"# {markdown(methods.name(key))}\n\n{left_out}\n"
+    page = method_page.method_page(key, book) if whole else stub
+    write_text(book / f"{methods.page(key)}.md", page)
+
+
 def write_reproduce(book: Path) -> None:
     """The workflow's rules, and what this build was made with."""
     blocks = ["## The workflow", to_myst(rule_graph(), book), "## This build"]
     _write(book, "reproduce", [*blocks, to_myst(settings(), book), to_myst(versions(), book)])
-    write_text(book / "generated/settings.json", json.dumps(_recorded()))
 
 
 def settings() -> Table:
     """The settings of the build."""
     shown = {
         key: listed(number(int(n)) for n in text.split()) if key.endswith("samples") else text
-        for key, text in _recorded().items()
+        for key, text in load("normal").about["settings"].items()
     }
     data = pd.DataFrame(shown.items(), columns=["Setting", "Value"])
     return Table("settings", "The settings of this build.", data)
@@ -113,10 +121,6 @@ def versions() -> Table:
     known = {"Python": platform.python_version()} | {name: version(name) for name in _PACKAGES}
     data = pd.DataFrame(known.items(), columns=["Software", "Version"])
     return Table("versions", "The software that built this book.", data)
-
-
-def _recorded() -> dict[str, str]:
-    return dict(load("normal").about["settings"])
 
 
 def _write(book: Path, name: str, blocks: Sequence[str]) -> None:

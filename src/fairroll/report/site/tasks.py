@@ -1,4 +1,4 @@
-"""Make the parts of the book that are out of date, each in a fresh process.
+"""Make the parts of the book that are out of date, each batch in a fresh process.
 
 A chapter does not declare what it reads, and a Snakemake job for each would spend most of its time
 on imports. So a part is forked from a process that has the libraries loaded, and the files that it
@@ -15,141 +15,87 @@ import sys
 import sysconfig
 import time
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, as_completed
-from concurrent.futures.process import BrokenProcessPool
-from dataclasses import dataclass
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from functools import cache
 from multiprocessing import forkserver
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from fairroll.errors import FairRollError
 from fairroll.files import PACKAGE, write_text
 
 PARTS = Path("book/_build/parts")
-_LIBRARIES = [
-    "fairroll.pipeline.quick",
-    "pandas",
-    "pyarrow.parquet",
-    "matplotlib.figure",
-    "matplotlib.backends.backend_agg",
-    "matplotlib.backends.backend_svg",
-    "IPython.core.interactiveshell",
-    # What each chapter imports in any case.
-    "fairroll.report.site.running",
-]
+_INSTALLED = sorted(path.name for path in Path(sysconfig.get_path("purelib")).glob("*.dist-info"))
 
 
-@dataclass(frozen=True)
-class Task:
-    """Calls `module:function` with a folder, to fill as the book's source is laid out."""
+class Task(NamedTuple):
+    """Calls `module:function` with the folder `PARTS/name`, to fill as the book's source is."""
 
     name: str
     function: str
     arguments: Sequence[Any] = ()
-    stands_for: tuple[str, str] | None = None
-    """A file of which the task reads only a part, and a digest of that part."""
-
-    @property
-    def folder(self) -> Path:
-        return PARTS / self.name
-
-    @property
-    def record(self) -> Path:
-        return PARTS / f"{self.name}.json"
-
-    @property
-    def key(self) -> str:
-        return digest([self.function, self.arguments, self.stands_for, PACKAGE, toolchain()])
+    causes: Any = None
+    """If given, what decides the part of the results that it reads, in place of their files."""
 
 
 def warm_up() -> None:
     """Start loading the libraries, while the caller loads Sphinx."""
+    modules = ["fairroll.pipeline.quick", f"{__package__}.running"]
     # Seaborn takes a second, which pays only if several parts may want it.
-    multiprocessing.set_forkserver_preload([*_LIBRARIES, *["seaborn"] * (not PARTS.exists())])
+    multiprocessing.set_forkserver_preload([*modules, *["seaborn"] * (not PARTS.exists())])
     forkserver.ensure_running()
 
 
 def run(batches: Iterable[Sequence[Task]], cores: int) -> None:
-    """Do the tasks that are out of date. Those of one batch share a process."""
-    due = list(filter(None, (list(filter(out_of_date, batch)) for batch in batches)))
+    """Do the tasks that are out of date."""
+    due = filter(None, (list(filter(_out_of_date, batch)) for batch in batches))
     context = multiprocessing.get_context("forkserver")
-
-    def apart(batch: Sequence[Task]) -> None:
+    with ProcessPoolExecutor(cores, context, max_tasks_per_child=1) as pool:
         try:
-            with ProcessPoolExecutor(1, context) as process:
-                process.submit(_do, batch).result()
-        except BrokenProcessPool:
-            raise FairRollError(f"The work on {batch[0].name} was killed.") from None
-
-    threads = ThreadPoolExecutor(cores)
-    try:
-        for finished in as_completed([threads.submit(apart, batch) for batch in due]):
-            finished.result()
-    finally:
-        threads.shutdown(cancel_futures=True)
-
-
-def out_of_date(task: Task) -> bool:
-    """Whether a task was never finished, or would now be given or read something else."""
-    try:
-        record = json.loads(task.record.read_bytes())
-    except (OSError, ValueError):
-        return True
-    unchanged = (_content(file) == known for file, known in record["files"].items())
-    return record["key"] != task.key or not all(unchanged)
+            list(pool.map(_do, due))
+        except BrokenExecutor:
+            raise FairRollError("A page's work was killed, perhaps for lack of memory.") from None
 
 
 def digest(value: object) -> str:
-    """A fingerprint of plain data."""
-    return hashlib.sha256(json.dumps(value, default=str, sort_keys=True).encode()).hexdigest()
+    """A fingerprint of plain data, and of the software that is running."""
+    whole = [value, sys.version, _INSTALLED, os.path.relpath(PACKAGE)]
+    return hashlib.sha256(json.dumps(whole, default=str, sort_keys=True).encode()).hexdigest()
 
 
 @cache
-def toolchain() -> list[str]:
-    """The versions of Python and of the installed packages."""
-    installed = Path(sysconfig.get_path("purelib")).glob("*.dist-info")
-    return [sys.version, *sorted(path.name for path in installed)]
+def content(file: str | Path) -> str | None:
+    """A fingerprint of a file, as it was when first asked for."""
+    return hashlib.sha256(Path(file).read_bytes()).hexdigest() if Path(file).is_file() else None
+
+
+def _out_of_date(task: Task) -> bool:
+    try:
+        key, files = json.loads((PARTS / f"{task.name}.json").read_bytes())
+    except (OSError, ValueError):
+        return True
+    return key != digest(task) or any(content(file) != known for file, known in files.items())
 
 
 def _do(batch: Sequence[Task]) -> None:
-    report, started, opened = Path.cwd(), time.time(), set[str]()
+    here, started, opened = Path.cwd(), time.time(), set[str]()
 
     def notice(event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open" and isinstance(arguments[0], str | Path):
-            opened.add(os.path.abspath(arguments[0]))  # noqa: PTH100
+        if event == "open":
+            opened.add(os.path.abspath(str(arguments[0])))  # noqa: PTH100 (`resolve` is slow)
 
     sys.addaudithook(notice)
     for task in batch:
-        task.record.unlink(missing_ok=True)
-        shutil.rmtree(task.folder, ignore_errors=True)
-        task.folder.mkdir(parents=True)
-        pkgutil.resolve_name(task.function)(report / task.folder, *task.arguments)
-        modules = (getattr(module, "__file__", None) for module in list(sys.modules.values()))
-        read = _ours({*opened, *filter(None, modules)}, report)
-        read -= set(task.stands_for or ())
+        folder, record = PARTS / task.name, PARTS / f"{task.name}.json"
+        record.unlink(missing_ok=True)
+        shutil.rmtree(folder, ignore_errors=True)
+        pkgutil.resolve_name(f"{__package__}.{task.function}")(here / folder, *task.arguments)
+        opened |= {str(getattr(module, "__file__", "")) for module in [*sys.modules.values()]}
+        skip = (f"{here}/book/_build/", f"{sys.prefix}/", *[f"{here}/results/"] * bool(task.causes))
+        ours = {f for f in opened if f.startswith(f"{here}/") and not f.startswith(skip)}
+        ours |= {f for f in opened if f.startswith(f"{PACKAGE}/")}
+        read = [Path(os.path.relpath(f)) for f in ours if "__pycache__" not in f and content(f)]
         # A file saved meanwhile may have been read as it was before.
-        files = {f: _content(f) if Path(f).stat().st_mtime < started else "" for f in read}
-        made = (str(file) for file in task.folder.rglob("*") if file.is_file())
-        files |= {file: _content.__wrapped__(file) for file in made}
-        write_text(task.record, json.dumps({"key": task.key, "files": files}))
-
-
-def _ours(files: Iterable[str], report: Path) -> set[str]:
-    """Those that belong to the report or to this package, and are not made by the book's build."""
-    inside, built = f"{report}/", f"{report}/book/_build/"
-    return {
-        file.removeprefix(inside)
-        for file in files
-        if file.startswith(f"{PACKAGE}/")
-        or (file.startswith(inside) and not file.startswith((built, f"{sys.prefix}/")))
-        if "__pycache__" not in file and Path(file).is_file()
-    }
-
-
-@cache
-def _content(file: str) -> str | None:
-    try:
-        return hashlib.sha256(Path(file).read_bytes()).hexdigest()
-    except OSError:
-        return None
+        files = {str(f): content(f) if f.stat().st_mtime < started else "" for f in read}
+        files |= {str(made): content(made) for made in folder.rglob("*")}
+        write_text(record, json.dumps([digest(task), files]))
