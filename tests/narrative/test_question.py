@@ -194,3 +194,10 @@ def test_arithmetic_never_wraps_round(function, simulate):
 
 def test_floats_hold_what_whole_numbers_cannot():
     assert odds("yyg").ask(lambda successes: (1.0 * successes) ** 40).max == 6.0**40
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"), [("Do I succeed?", "success"), ("net 2 successes", "2 net successes")]
+)
+def test_loose_wording(text, plain):
+    assert read_question(text).rule.reading == read_question(plain).rule.reading

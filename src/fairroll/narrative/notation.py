@@ -29,9 +29,14 @@ SYMBOL_VOCABULARY: Vocabulary = {
     r"(light|dark)(?:[ -]?side)?(?: (?:force )?(?:point|pip)s?)?": r"\1",
     "advs?": "advantage",
 }
+_INITIALS = str.maketrans({die.name[0]: die.letter for die in DICE})
+# Only the names' initials, with dice on both sides, so that 'p' can only be proficiency.
+_BY_INITIAL = r"(?=.*[ap])(?=.*[dc])(?!.*(?:\dd[a-z]|\badd?\b|\ba\b))[\s\d,+apdcbsf]+$"
 _VOCABULARY: Vocabulary = {
+    f"^{_BY_INITIAL}": lambda found: found[0].translate(_INITIALS),
     **SYMBOL_VOCABULARY,
     r"^\s*[!/]r(?:oll)?(?= )": "",
+    "blk": "black",
     "set[ -]backs?": "setback",
     # "2 yellow (proficiency)" is two dice, not three.
     **{
@@ -85,6 +90,10 @@ def _take_pool(scan: Scanner) -> Counter[str]:
     if late:
         scan.fail(
             f"A count goes before its die, as in '2y 1g'; got {late[0].strip()!r}.", late.start()
+        )
+    if re.match(_BY_INITIAL, scan.typed.lower()):
+        scan.note(
+            "The letters are taken as the initials of the dice's names, not of their colours."
         )
     counts: Counter[str] = Counter()
     named: re.Match[str] | None = None
@@ -184,6 +193,13 @@ def _take_names(scan: Scanner, after_count: bool) -> list[str]:
             f"The letters go by colour: {_KEY}.",
             start,
         )
+    if after_count and letters[0] == letters[1:2]:
+        scan.fail(
+            f"Give a count or repeat the letter, not both: '2{letters[0]}' or '{letters[:2]}'.",
+            start,
+        )
+    if after_count and letters == "bk":
+        scan.note("'bk' is blue and black. For black alone, write 'k'.")
     return [_LETTERS[letter] for letter in letters]
 
 
