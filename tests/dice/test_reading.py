@@ -39,6 +39,8 @@ def spellings(text):
         ("3d10cs>=6f1", 1.2),
         ("d6!p", 4),
         ("(1d4)d6", 8.75),
+        ("middle of 3d20 + 5", 15.5),
+        ("how many sixes in 10d6", 10 / 6),
     ],
 )
 def test_known_means(text, value):
@@ -53,6 +55,8 @@ def test_known_means(text, value):
         ("1d6x6", 21, 4.2),
         ("5d10x10", 275, 275 / 9),
         ("d66", 33.5, 38.5),
+        ("2d6+6 x 5", 37, 65),
+        ("2d6+4 / 2", 9, 5.25),
         ("1d20cs20+5", 5.05, 15.5),
         ("3d6, minimum 4", 13.5, 10.5 + 1 / 216),
         ("2d6+1d8 ro<=2", 12.25, 13.583333),
@@ -96,7 +100,7 @@ POSTED = {
     "{1d6,1d8,1d10}kh2": ["a d6, a d8 and a d10, keep the highest two", "(d6, d8, d10)kh2"],
     "{2d6,2d6}kh1": ["roll 2d6 twice, keep the higher total", "2d6 with advantage"],
     "{1d6,1d6,1d6,1d8}kh3": ["3d6+1d8 drop lowest"],
-    "3d20dl1dh1": ["3d20 keep the middle die"],
+    "3d20dl1dh1": ["3d20 keep the middle die", "median of three d20s", "[middle 1 of 3d20]"],
     "5d6e6": ["5d6x", "5d6e"],
     "1d10!!>=9": ["d10 explodes on 9+", "d10 exploding 9s and 10s"],
     "10d10e10cs>=8f1": ["10d10, 10s explode, successes on 8+, subtract 1s", "10d10xcs>=8df=1"],
@@ -190,12 +194,29 @@ def test_each_spelling_that_a_refusal_offers_means_what_is_said(text, stem, mean
         ("1d4-1, at least 1", "1d4-1, minimum total 1"),
         ("3d6, no higher than 15", "3d6 total <= 15"),
         ("d20+5 vs 15", "1d20+5 >= 15"),
+        ("5d10 difficulty 6", "5d10cs>=6"),
+        ("3d6 roll under 12", "3d6 total <= 12"),
         ("2d6+3 times 2", "2d6+3*2"),
         ("highest of 2d6 and 1d10", "{1d6,1d6,1d10}kh1"),
     ],
 )
 def test_loose_words_offer_their_other_meaning(text, other):
     assert spellings(text) == [other]
+
+
+@pytest.mark.parametrize("text", ["4d6 reroll two 1s", "8d6, reroll up to 3 dice"])
+def test_a_reroll_of_some_dice_is_refused_with_what_can_be_read(text):
+    with pytest.raises(FairRollError) as refusal:
+        dice.read(text)
+    offered = re.findall(r"'([^']+)'", refusal.value.problem)
+    assert [mean(f"d6 {one}") for one in offered] == pytest.approx([47 / 12, 47 / 12, 3.5])
+
+
+@pytest.mark.parametrize(("word", "hinted"), [("lowset", True), ("less", False)])
+def test_only_a_slip_gets_a_hint(word, hinted):
+    with pytest.raises(FairRollError) as refusal:
+        dice.read(f"4d6 {word}")
+    assert ("Did you mean 'lowest'" in str(refusal.value)) == hinted
 
 
 def test_keeping_the_better_of_a_reroll_is_not_passed_off_as_understood():

@@ -75,6 +75,8 @@ _WORDS = ("drop", "keep", "lowest", "highest", "reroll", "once", "explode", "min
 _ROLLED_COUNT = Meaning("The roll in brackets gives the number of dice.")
 _TIMES_ALL = Meaning("The whole sum is multiplied.", "To multiply the whole sum")
 _TIMES_LAST = Meaning("Only the last term is multiplied.", "To multiply only the last term")
+_ON_BONUS = Meaning("Only the last number is multiplied or divided.")
+_ON_SUM = Meaning("", "For the whole sum")
 _DROPS = Meaning("", "To drop dice")
 
 
@@ -153,8 +155,10 @@ def refuse_rest(scan: Scanner, examples: str, words: tuple[str, ...] = ()) -> No
         if scan.sees(pattern):
             scan.fail(advice)
     word = scan.sees("[a-z]{3,}")
-    known = (*_WORDS, *words)
-    hint = did_you_mean(word[0].strip(), known) if word and word[0].strip() not in known else ""
+    typed = word[0].strip() if word else ""
+    # A slip keeps a word's first letter and about its length. "Less" is no slip for "lowest".
+    near = [w for w in (*_WORDS, *words) if w[0] == typed[:1] and abs(len(w) - len(typed)) < 2]
+    hint = "" if typed in near else did_you_mean(typed, (w for w in near if len(w) > 3))
     scan.fail(f"Cannot read the rule from here: expected something like {examples}.{hint}")
 
 
@@ -250,8 +254,16 @@ def _sum(scan: Scanner, depth: int, until: str | None = None) -> Expression:
     more = f"(?:(-|minus{END})|\\+|plus{END})(?! (?:[lh]|lowest|highest|\\d+s|those){END})"
     while (sign := scan.take(more)) or not members:
         signs.append(-1 if sign and sign[1] else 1)
+        start = scan.at
         members.append(_product(scan, depth, until, members))
     expression = members[0] if signs == [1] else Sum(tuple(members), tuple(signs))
+    last = members[-1]
+    # Whoever writes "2d6+6 x 5" is unlikely to mean 2d6+30.
+    loose = re.match(r"\d+ *[x×/] *\d+ *$", scan.text[start : scan.at]) and rolls(expression)
+    scaled = loose and isinstance(last, Product | Quotient) and last
+    if scaled and scan.either(_ON_BONUS, _ON_SUM) is _ON_SUM:
+        whole = Sum((*members[:-1], scaled.members[0]), tuple(signs))
+        expression = _times(isinstance(last, Product), whole, scaled.members[1])
     return with_modifiers(scan, expression, [])
 
 

@@ -12,8 +12,11 @@ from fairroll.dice.words import in_words, spelling
 from fairroll.reading import END, Meaning, Reader, Reading, Scanner
 
 _VERSUS = f"(?:vs|versus|against|to hit(?= ac)){END},?"
+_TARGET = f"(?:dc|ac|(tn|target(?: roll)?|difficulty)){END}(?: of)?"
 _STRICT = Meaning("'>' and '<' leave out their own number.")
 _INCLUSIVE = Meaning("", "To include it, as in Roll20")
+_OF_TOTAL = Meaning("The target is for the total.")
+_OF_DICE = Meaning("", "To count the dice that reach it")
 _RIVAL = Meaning("A total equal to the number is a tie.")
 _MEETS = Meaning("", "If a tie succeeds")
 _CHANCE = Meaning("This asks for the chance of such a total.", "For the chance of such a total")
@@ -50,8 +53,11 @@ def read_query(text: str) -> Reading[Query]:
 
 def _take_query(scan: Scanner) -> Query:
     query = Query(checked(scan, take_expression(scan)))
-    if scan.take(f",? (?:{_VERSUS} )?(?:dc|ac|tn|target(?: roll)?|difficulty){END}(?: of)?"):
-        query = replace(query, target=Bound(">=", scan.integer("the number to reach")))
+    if named := scan.take(f",? (?:{_VERSUS} )?{_TARGET}"):
+        query = replace(query, target=(target := Bound(">=", scan.integer("the number to reach"))))
+        doubted = named[1] and _could_count(query.roll, target)
+        if doubted and scan.either(_OF_TOTAL, _OF_DICE) is _OF_DICE:
+            query = Query(changes.inside(query.roll, partial(changes.counting, target, None)))
     elif scan.take(f",? {_VERSUS}|>(?= [(\\d]* d[\\d%f])"):
         query = replace(query, rival=checked(scan, take_expression(scan)))
         checked(scan, query.margin)
@@ -82,7 +88,9 @@ def _take_comparison(scan: Scanner, roll: Expression) -> Query:
     start, bracketed = scan.at, scan.text[: scan.at].rstrip().endswith(")")
     of_total = scan.take(f",? (?:total|sum){END}") or bracketed
     scan.take(",? but|,")
-    scan.take("roll(?= (?:[<>]=|under|over))")
+    if scan.take("roll(?= (?:[<>]=|under|over))") and (under := scan.sees(r"under (\d+) (?:,|$)")):
+        other = str(Query(roll, Bound("<=", int(under[1]))))
+        scan.note(f"A roll of exactly {under[1]} fails. If it succeeds, write '{other}'.", other)
     if scan.sees(r"[<>=]+ [(\d]* d[\d%f]"):
         scan.fail("To compare two rolls, put 'vs' between them, as in '2d6 vs d12'.")
     if strict := scan.take(r"([<>])(?! =)"):

@@ -1,5 +1,6 @@
 """Read the modifiers that name faces to roll again: rerolls and explosions."""
 
+import re
 from dataclasses import dataclass
 from functools import partial
 
@@ -62,6 +63,9 @@ def take_reroll(scan: Scanner, expression: Expression) -> Expression | None:
             return None
     if scan.sees(f"(?:(?:,|and) )*(?:keep|use) (?:higher|better){END}(?! \\d)"):
         scan.note("The highest die is kept, and not the better of each die's two rolls.")
+    several = sum(dice.count for dice in dice_in(expression)) > 1
+    if several and re.search(r"(?i)roll a (?:1|one)\b(?! or)", scan.quote(start)):
+        scan.note("Every 1 is rerolled. For a single die, write 'reroll one 1'.")
     field = "reroll_once" if words.once else "reroll"
     return with_dice(expression, partial(rerolling, field, words.bounds))
 
@@ -146,6 +150,11 @@ def sees_lowest_die(scan: Scanner, roll: Expression | None) -> bool:
 def _take_one_die(scan: Scanner, expression: Expression) -> tuple[Bound, ...]:
     """Take "reroll one 1", `r1(1)` or "reroll the lowest die"."""
     start, sets = scan.at, list(dice_in(expression))
+    if scan.sees(r"reroll (?:up to )?(?:[2-9] (?:\d+s|dice|lowest dice)|1 die (?:,|$))"):
+        scan.fail(
+            "A reroll is of all the dice that show a face, as in 'reroll 1s once', or of a single "
+            "die, as in 'reroll one 1' or 'reroll the lowest die'."
+        )
     noun = "(?:roll)?" if sees_lowest_die(scan, expression) else f"die{END}"
     if sets and scan.take(f"reroll (?:1 )?(?:lowest|worst) {noun}"):
         bounds: tuple[Bound, ...] = (Bound("<=", sets[0].faces[-1]),)

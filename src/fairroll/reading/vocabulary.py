@@ -74,6 +74,7 @@ ROLLING: Vocabulary = {
     r"(d\d+)(?:s| dice| die)": r"\1",
     "percentile (?:dice|die)": "d100",
     "(?:fudge|fate) (?:dice|die)": "df",
+    r"(?:how many|number of) (\d+s) (?:in|on) (\d+\s*d\d+)": r"\2 count \1",
     # Verbs
     "re[ -]*roll(?:s|ed|ing)?": "reroll",
     "rolling|throw(?! (?:out|away))": "roll",
@@ -108,6 +109,7 @@ ROLLING: Vocabulary = {
     "result|number|value": "roll",
     "largest|biggest|greatest": "highest",
     "smallest": "lowest",
+    r"(?:keep )?(?:middle|median)( \d+)?(?: roll| die)? of (\d+\s*d\d+)": r"\2 keep middle\1",
     r"(highest|lowest|best|worst) (\d+) of (?:them|those|these)": r"\1 \2",
 }
 """For dice and methods."""
