@@ -97,7 +97,7 @@ RESTATING = set(
     standard either one 1 single other rest four five whole entire new once always straight down
     arrange arranged assign place taste desired like order where whichever better prefer instead
     no rerolls reroll re-roll start over again until need plus free don't rolls
-    x5 x6 2 3 line least minimum record retain totals automatically fallback value !rr /roll >=
+    x5 x6 2 3 line least minimum record retain totals automatically fallback value !rr /roll >= /
     """.split()  # noqa: SIM905
 )
 
@@ -155,7 +155,8 @@ def test_a_certainty_is_pointed_out(text):
         "4d6kh3, else standard array", "4d6kh3 or point buy", "3d6, total > 70", "4d6kh3 >= 8",
         "4d6kh3, reroll the whole array once", "4d6kh3, replace any score below 8 with 10",
         "4d6kh3, add 2 to one stat", "3d6, one free 18, cha >= 17", "3d6, repeat 6, repeat 3",
-        "4d6kh3 x7, keep the best 6, one free 8", "3d6, 4d6kh3",
+        "4d6kh3 x7, keep the best 6, one free 8", "3d6, 4d6kh3", "3d6 for Str",
+        "4d6kh3, reroll highest and lowest", "4d6kh3, if the total is below 70 reroll the lowest",
     ],
 )  # fmt: skip
 def test_the_advice_in_a_refusal_works(text):
@@ -179,3 +180,9 @@ def test_the_advice_on_prices_names_all_that_are_needed():
 def test_steps_on_their_own_lines_are_one_rule():
     assert str(parse_method("- Roll 4d6\n- Keep the highest 3\n- Reroll 1s")) == "4d6rr1kh3"
     assert str(parse_method("1) Roll 4d6\n2) Drop the lowest\n3) Reroll 1s")) == "4d6rr1kh3"
+
+
+def test_an_ability_keeps_the_dice_that_were_named_for_it():
+    rule = "3d6 for Cha, 4d6 drop lowest for the rest, {} >= 18"
+    chances = [exact(parse_method(rule.format(name)))["accepted"].mean for name in ("cha", "str")]
+    assert chances == pytest.approx([1 / 216, 21 / 1296])

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from fairroll.abilities.notation.conditions import take_tests
+from fairroll.abilities.notation.conditions import UNCONDITIONAL, take_tests
 from fairroll.abilities.notation.rolls import take_dice
 from fairroll.abilities.notation.sketch import Sketch
 from fairroll.abilities.notation.vocabulary import DICE_AHEAD, HIGHEST, times
@@ -23,6 +23,7 @@ _WORSE = (
     "(?:(?:,|and|but) )*(?:for better or (?:for )?worse|even if (?:it is |it s )?(?:worse|lower)"
     "|(?:must )?keep (?:new|second)(?: roll| score| 1)?)"
 )
+_TOP_FACE = 6
 _CHOSEN = "The player is taken to choose the lowest."
 
 _ALWAYS = Meaning("The score is changed even if that lowers it.", "To change it whatever comes")
@@ -37,6 +38,10 @@ def take_change(scan: Scanner, sketch: Sketch) -> Sketch | None:
     change = _reroll(scan) or _replace(scan, bool(sketch.changes)) or _add(scan) or _if_low(scan)
     if not change:
         return None
+    if scan.sees("and (?:lowest|highest)(?: scores?)? (?:,|$)"):
+        scan.fail("Change one end at a time, as in 'reroll highest score, reroll lowest score'.")
+    if sketch.tests or sketch.settings.keys() & {"arrays", "fallback"}:
+        scan.note("Scores are changed before an array is tested or chosen, not afterwards.")
     again = scan.take(f"([2-5]) times|(twice|thrice){END}")
     return replace(
         sketch, changes=sketch.changes + (change,) * (times(scan, again) if again else 1)
@@ -105,6 +110,8 @@ def _replace(scan: Scanner, again: bool) -> Change | None:
     if scan.take("new (?:roll|score)"):
         return Reroll(_better(scan, start, doubtful=False), end=end, count=count)
     by = take_dice(scan, numbers=True)
+    if isinstance(by, Number) and by.value <= _TOP_FACE and "score" not in found[0]:
+        scan.note(f"'{scan.quote(start)}' is taken to mean a score, not a die.")
     scan.take(f"s{END}")
     lower = scan.take(f",? if (?:it is |it s )?(?:lower|less|(?:below|under) (?:that|{by})){END}")
     raised = lower or found[0].startswith(("raise", "bump", "increase", "boost"))
@@ -125,11 +132,7 @@ def _if_low(scan: Scanner) -> Change | None:
             below = (Bound("<=", change.by.value - step) for step in (0, 1))
             if any(tests == [Condition(change.end, bound)] for bound in below):
                 return replace(change, better=True)
-        scan.fail(
-            "A change is made always, or only if it is better, as in 'replace lowest with 14 if "
-            "better'. It takes no other condition.",
-            start,
-        )
+        scan.fail(UNCONDITIONAL, start)
     return None
 
 

@@ -7,7 +7,7 @@ from functools import partial
 
 from fairroll.abilities.notation.conditions import SMALLEST_TOTAL, limited
 from fairroll.abilities.notation.sketch import Run, Sketch, Test
-from fairroll.abilities.notation.vocabulary import DICE_AHEAD, HIGHEST, OF, TIMES, times
+from fairroll.abilities.notation.vocabulary import ABILITY, DICE_AHEAD, HIGHEST, OF, TIMES, times
 from fairroll.abilities.sources import ABILITIES, DICE_IN_A_SCORE, ORDER
 from fairroll.abilities.stages import Condition
 from fairroll.dice.changes import keeping
@@ -36,7 +36,6 @@ _KEEP = (
     f"(?: (?:(?:from|of|in|on|for) )?(each|per)(?: (?:time|roll|score))?{END}"
     "(?! (?:best|die)))?"
 )
-_ABILITY = f"(?:{'|'.join(ORDER)}){END}"
 _IN_ORDER = (
     "(?:(?:keep|roll|arrange) (?:scores |them )?)?(?:(?:straight )?(?:in order(?: rolled)?"
     "|down line|down)|straight|as rolled)|no (?:re)?arrang(?:e|ing)"
@@ -85,7 +84,11 @@ def take_best(scan: Scanner, sketch: Sketch) -> Sketch | None:
     if found := scan.take(f"(?:(?:roll|repeat|make|generate|do) )?({WHOLE}) {_ARRAYS}"):
         return replace(sketch, unchosen=("arrays", scan.number(found[1])))
     if sketch.unchosen and scan.take(_CHOOSE):
-        return replace(sketch, unchosen=None).setting(*sketch.unchosen)
+        kind, count = sketch.unchosen
+        if kind == "arrays" and scan.take(f"(?:with {HIGHEST} )?(?:total|sum)(?= (?:,|$))"):
+            scan.note("The array that costs most is kept, which may not have the highest total.")
+        each = scan.take(f"(?:for|of|in|per) each(?: score)?(?= (?:,|$))|per score{END}")
+        return replace(sketch, unchosen=None).setting("tries" if each else kind, count)
     return None
 
 
@@ -256,7 +259,8 @@ def take_free(scan: Scanner, sketch: Sketch) -> Sketch | None:
     item = (
         f"(?:({WHOLE})(?=\\s)(?! d\\d) )?({given} )?"
         "(?:(?:of )?scores? (?:of |is (?:always |automatically |set to )?|at ))?"
-        f"({WHOLE})(?! (?:d\\d|times|scores?|arrays|\\+))(?:s{END})?( (?:for free|{given}){END})?"
+        f"({WHOLE})(?! (?:d\\d|times|scores?|arrays|\\+|s? or (?:more|higher|better)))"
+        f"(?:s{END})?( (?:for free|{given}){END})?"
     )
     while found := scan.take(f"{'(?:and|,|plus) ' if free else ''}{item}"):
         count = scan.number(found[1] or "1")
@@ -267,6 +271,8 @@ def take_free(scan: Scanner, sketch: Sketch) -> Sketch | None:
         free += [scan.number(found[3])] * count
     else:
         if free and said and len(free) < ABILITIES:
+            if sketch.has_source and re.fullmatch(r"with[\d ]*s? *", scan.text[start : scan.at]):
+                scan.note("The scores after 'with' are free. To roll for them, add 'at least'.")
             return replace(sketch, free=(*sketch.free, *free))
     scan.at = start
     return None
@@ -276,8 +282,8 @@ def take_order(scan: Scanner, sketch: Sketch) -> Sketch | None:
     """Take whether the scores stay where they fall."""
     start = scan.at
     if scan.take(f"(?:{_IN_ORDER}){END}"):
-        named = scan.take(f"(?:for |of |, |\\( )?((?:{_ABILITY} (?:, )?(?:and )?){{6}})\\)?")
-        if named and re.findall(_ABILITY, named[1]) != [*ORDER]:
+        named = scan.take(f"(?:for |of |, |\\( )?((?:{ABILITY} (?:, )?(?:and )?){{6}})\\)?")
+        if named and re.findall(ABILITY, named[1]) != [*ORDER]:
             scan.note("Scores are listed here as Str, Dex, Con, Int, Wis and Cha, in that order.")
         sketch = replace(sketch, settings=sketch.settings | {"in_order": True})
     elif scan.take(f"(?:{_ANY_ORDER}){END}"):

@@ -41,6 +41,10 @@ ALL_OF_THEM = (
     "An array is kept only if it meets all of its conditions, so it cannot have a choice of them. "
     "Keep one, or ask about each in turn."
 )
+UNCONDITIONAL = (
+    "A change is made always, or only if it is better, as in 'replace lowest with 14 if better'. "
+    "It takes no other condition."
+)
 _ONE_FALLBACK = "A rule has one array to fall back to. Remove the other."
 # No array totals so little, and no score so much.
 SMALLEST_TOTAL = 30
@@ -147,6 +151,8 @@ def take_conditions(scan: Scanner, sketch: Sketch) -> Sketch | None:
     if scan.take(_IF):
         tests = take_tests(scan, "or")
         scan.take(f"(?:, )*{_MAY}")
+        if scan.sees(r"reroll (?:(?:\d )?(?:lowest|highest)|\d score)"):
+            scan.fail(UNCONDITIONAL, start)
         if scan.take(_AGAIN):
             return _requiring(scan, sketch, _refusing_once(scan, tests))
         scan.take(_TAKE)
@@ -274,6 +280,8 @@ def _measured(scan: Scanner, strict: bool) -> Test | None:
     for subject, spelling in SUBJECTS.items():
         if not (found := scan.take(f"(?:in |for )?(?:{spelling}){END}(?! {WHOLE} {OF}{END})")):
             continue
+        if found[0].strip() == "modifiers" and not scan.quote(found.start()).lower().endswith("s"):
+            scan.note("The modifiers of all the scores are added up.")
         if isinstance(early, Bound):  # "at least 13 Strength", "72+ total"
             return Test(Condition(subject, early))
         if least and early and _comparison(scan, "", strict=True):

@@ -179,7 +179,7 @@ def _add_notes(scan: Scanner, sketch: Sketch, method: Method) -> None:
         else:
             scan.note(says)
     if re.match(r" *roll \dd6", scan.text) and not re.search(
-        r"(?i)d\W*(6|six)|side|face", scan.typed
+        r"(?i)(?<![a-z])d\W*(6|six)|side|face", scan.typed
     ):
         scan.note("The dice are taken to have six sides.")
     if method.ability_conditions and "in_order" not in sketch.settings:

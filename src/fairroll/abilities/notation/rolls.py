@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from fairroll.abilities.notation.conditions import holding, rerolling
 from fairroll.abilities.notation.sketch import NO_SOURCE, Run, Sketch
-from fairroll.abilities.notation.vocabulary import DICE_AHEAD, SHARE_AHEAD
+from fairroll.abilities.notation.vocabulary import ABILITY, DICE_AHEAD, SHARE_AHEAD
 from fairroll.abilities.rules import MOST_SCORES
 from fairroll.abilities.sources import ORDER
 from fairroll.dice import changes
@@ -110,7 +110,19 @@ def take_listed(scan: Scanner, sketch: Sketch) -> Sketch | None:
 
 
 def take_share(scan: Scanner, sketch: Sketch) -> Sketch | None:
-    """Take "for two scores" or "for the rest", after their dice or before them."""
+    """Take "for two scores" or "for the rest", after their dice or before them, or "for Str"."""
+    last = sketch.runs[-1] if sketch.runs else None
+    is_open = last and last.count is None and not sketch.closed
+    names = f"for {ABILITY}(?: (?:, )?(?:and )?{ABILITY})*(?= (?:,|and|$))"
+    if last and is_open and (named := scan.take(names)):
+        places = [(name, len(sketch.runs) - 1) for name in re.findall(ABILITY, named[0])]
+        return replace(
+            sketch,
+            runs=(*sketch.runs[:-1], Run(last.roll, len(places))),
+            places=(*sketch.places, *places),
+            settings={"in_order": not sketch.arranged} | sketch.settings,
+            closed=True,
+        )
     rest = "(?:rest|remainder|others|(?:other|remaining)(?: scores)?)"
     found = scan.take(
         f"(?:for|on|roll) (?:each of )?(?:(?:other|remaining|last|first|next) ({WHOLE})(?: scores)?"
@@ -123,8 +135,7 @@ def take_share(scan: Scanner, sketch: Sketch) -> Sketch | None:
     count = scan.number(found[1] or found[2] or "0")
     if (found[1] or found[2]) and not count:
         scan.fail("Give each roll at least one score.", found.start())
-    last = sketch.runs[-1] if sketch.runs else None
-    if not last or last.count is not None or sketch.closed:
+    if not (last and is_open):
         return replace(sketch, pending=count)
     return replace(sketch, runs=(*sketch.runs[:-1], Run(last.roll, count or None)), closed=True)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from fairroll.abilities.rules import MOST_SCORES, Method
-from fairroll.abilities.sources import ABILITIES, Deal, Scores
+from fairroll.abilities.sources import ABILITIES, ORDER, Deal, Scores
 from fairroll.abilities.stages import Change, Condition
 from fairroll.dice.changes import retrying
 from fairroll.dice.expression import Bound, Expression, Number, dice_count
@@ -63,6 +63,8 @@ class Sketch:
     """A source that was given all at once, in place of runs."""
     free: tuple[int, ...] = ()
     """Scores that are given, beside the rolled ones."""
+    places: tuple[tuple[str, int], ...] = ()
+    """Abilities that were given dice of their own, and which run that is."""
     rolled: int | None = None
     keep: int | None = None
     dropped: int = 0
@@ -190,6 +192,14 @@ class Sketch:
         if sum(counts) > MOST_SCORES:
             raise FairRollError(f"Roll from 1 to {MOST_SCORES:,} scores, not {sum(counts):,}.")
         rolls = tuple(r.roll for r, count in zip(runs, counts, strict=True) for _ in range(count))
+        if placed := dict(self.places):
+            if self.free or len(placed) < len(self.places) or {total, len(rolls)} != {ABILITIES}:
+                raise FairRollError(
+                    "Give each ability one roll, as in '3d6 for Str, 4d6kh3 for the rest'."
+                )
+            unnamed = [n for n in range(len(runs)) if n not in placed.values()]
+            others = (runs[n].roll for n in unnamed for _ in range(counts[n]))
+            rolls = tuple(runs[placed[a]].roll if a in placed else next(others) for a in ORDER)
         if len(set(rolls)) == 1 and dice_count(rolls[0]) and self.rolled in (None, len(rolls)):
             return rolls[0], len(rolls)
         return Scores(rolls), len(rolls) if self.rolled is None else total

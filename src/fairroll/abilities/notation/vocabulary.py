@@ -9,6 +9,10 @@ from fairroll.reading.vocabulary import ROLLING, Vocabulary
 _WHOLE_ARRAY = "(?:whole|entire|full|complete) (?:array|lot|thing|character)"
 
 METHODS: Vocabulary = {
+    # One score's modifier, while the article still shows that it is not their sum
+    r"(an?|any|no) negative mod(?:ifier)?s?(?=\s*(?:[,.;]|$)| re| start)": (
+        lambda found: f"{'no' if found[1] == 'no' else 'any'} score below 10"
+    ),
     **ROLLING,
     **{f"{name.lower()}(?: score)?": ability for ability, name in ORDER.items()},
     "(?:ability |score )?(?:modifiers?|mods?|bonuses)": "modifiers",
@@ -18,10 +22,15 @@ METHODS: Vocabulary = {
     "(?:subtract|minus)(?= low| high)": "drop",
     "worst": "lowest",
     r"^\s*roll (\d) dice(?!.*d\d)": r"roll \1d6",
-    r"(?<=,)\s*(\d\d) (minimum|maximum)(?=\s*(?:,|$))": r" \2 \1",
+    r"(?<=,)\s*(\d\d?) (minimum|maximum)(?=\s*(?:,|$))": r" \2 \1",
     "floor(?= (?:of )?\\d)": "minimum",
     r"(total|sum|cost)( of| is)? (\d\d)\s*(?:-|to)\s*(\d+)": r"\1 at least \3 and at most \4",
     r"between (-?\d+) and (-?\d+)": r"at least \1 and at most \2",
+    r"(?<!\w)max(?:imum)?(?: of)? ([1-5])(?= scores? [^,]| 1\d(?! times))": r"at most \1",
+    "no ([2-6])(?= scores)": r"fewer than \1",
+    r"(?<=,)\s*roll ([7-9]|1\d)(?=,? (?:and )?(?:keep|drop))": r" roll \1 scores",
+    "(?<=for) (?:main|primary|prime|key) score": " 1 score",
+    "(?<=for) everything else": " rest",
     "every(?! \\d)": "each",
     "(?:each|all|any) of scores": "each score",
     "(?:assign|arrang|allocat|distribut|plac)(?:e|ed|ing)?": "arrange",
@@ -33,6 +42,7 @@ METHODS: Vocabulary = {
 }
 
 HIGHEST = "(?:highest|best|top|higher|better|dearest)"
+ABILITY = f"(?:{'|'.join(ORDER)}){END}"
 OF = "(?:out )?of"
 TIMES = f"(?:({WHOLE}) times|(twice|thrice)){END}"
 """How often, for `times`."""
