@@ -9,6 +9,7 @@ ifeq ($(INTERPRETER),)
 $(error Cannot run $(PYTHON). Install Python 3.11, 3.12 or 3.13, or name one with PYTHON=)
 endif
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses auto --no-loadscope-reorder
 BUILD := $(BIN)/fairroll build $(if $(CORES),--cores $(CORES))
 # Without uv on the PATH, a private copy goes into .tools/. The redirection makes GNU Make 4.2
 # use a shell, which `command` needs.
@@ -47,12 +48,12 @@ published: book
 	cp book/_build/source/figures/roll-against-buy.png docs/
 
 test: install
-	$(BIN)/pytest --numprocesses auto --dist loadgroup -m "not slow"
+	$(PYTEST) --dist loadgroup -m "not slow"
 
 # The book's slow tests read the full book, and the rest build books of their own.
 test-slow: book
-	FAIRROLL_REPORT=. $(BIN)/pytest --numprocesses auto --dist loadfile tests/book
-	$(BIN)/pytest --numprocesses auto --dist loadgroup -m slow --ignore tests/book
+	FAIRROLL_REPORT=. $(PYTEST) --dist loadfile tests/book
+	$(PYTEST) --dist loadgroup -m slow --ignore tests/book
 
 test-install: install
 	UV=$(UV) tests/install/installed.sh

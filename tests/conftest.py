@@ -1,4 +1,5 @@
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 from tests.workflow.reports import TINY, Report
@@ -9,19 +10,36 @@ settings.load_profile("fairroll")
 
 
 @pytest.fixture(scope="session")
-def tiny(tmp_path_factory):
+def tiny(tmp_path_factory, request):
     """The whole report at ten samples, with awkward names, in a folder with an awkward path.
 
-    It takes a minute to build, so its tests share a worker: see `pytest_collection_modifyitems`.
+    It takes a minute to build, so the first worker that wants it builds it for all.
     """
-    report = Report.new(tmp_path_factory.mktemp("tiny"), TINY)
-    report.simulate_catalogue()
-    assert "The book is at" in report.run("fairroll", "build")
+    run = tmp_path_factory.getbasetemp()
+    parent = (run.parent if hasattr(request.config, "workerinput") else run) / "tiny"
+    with FileLock(parent.with_suffix(".lock")):
+        if not parent.exists():
+            report = Report.new(parent, TINY)
+            report.simulate_here()
+            assert "The book is at" in report.run("fairroll", "build")
+    report = Report.within(parent)
+    assert (report.folder / "book/_build/html").is_dir(), "Another worker failed to build it."
     return report
 
 
-@pytest.hookimpl(tryfirst=True)
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
+    """Share the tests out: by file, but those that run in the tiny report take turns in it.
+
+    They start first, as they build it. Those that only read its site come last, for any worker.
+    """
+    order = {}
     for item in items:
-        if {"tiny", "report_folder"} & set(getattr(item, "fixturenames", ())):
-            item.add_marker(pytest.mark.xdist_group("tiny"))
+        in_tiny = {"tiny", "report_folder"} & {*getattr(item, "fixturenames", ())}
+        if in_tiny and item.path.name in ("test_browser.py", "test_site.py"):
+            order[item] = 2
+        else:
+            order[item] = 0 if in_tiny else 1
+            item.add_marker(pytest.mark.xdist_group("tiny" if in_tiny else item.path.stem))
+    yield
+    items.sort(key=order.get)

@@ -43,6 +43,18 @@ def test_the_menu_opens_on_a_phone(phone, root):
     expect(phone.locator("article h1")).to_contain_text("Findings")
 
 
+def test_search_works_on_a_phone(phone, root):
+    phone.goto(f"{root}search.html?q=paladin")
+    phone.locator("#search-results li").first.get_by_role("link").click()
+    expect(phone.locator("article h1")).to_contain_text("paladin")
+
+
+@pytest.fixture(scope="module")
+def tab(browser):
+    """One for many searches, as a new one takes longer than a search does."""
+    return browser.new_page()
+
+
 @pytest.mark.parametrize(
     ("words", "page"),
     [
@@ -58,16 +70,15 @@ def test_the_menu_opens_on_a_phone(phone, root):
         ("genesys", "narrative-dice.html"),
     ],
 )
-def test_search_finds_the_answer_first_with_a_line_of_context(phone, root, words, page):
-    phone.goto(f"{root}search.html?q={quote(words)}")
-    first = phone.locator("#search-results li").first
+def test_search_finds_the_answer_first_with_a_line_of_context(tab, site, words, page):
+    tab.goto(f"{site.as_uri()}/search.html?q={quote(words)}")
+    first = tab.locator("#search-results li").first
     assert first.get_by_role("link").get_attribute("href").partition("#")[0] == page
     assert len(first.locator(".context").inner_text()) > 30
 
 
 @pytest.mark.skipif("FAIRROLL_REPORT" in os.environ, reason="needs the tiny report's names")
-def test_search_shows_a_users_name_as_text(browser, tiny):
-    tab = browser.new_page()
+def test_search_shows_a_users_name_as_text(tab, tiny):
     tab.goto((tiny.folder / "book/_build/html/search.html").as_uri() + "?q=script")
     expect(tab.locator("#search-results")).to_contain_text("Search finished")
     expect(tab.locator("#search-results script")).to_have_count(0)

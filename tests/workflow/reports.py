@@ -11,10 +11,10 @@ from pathlib import Path
 
 import yaml
 
-from fairroll.abilities import CATALOGUE
 from fairroll.files import PACKAGE
 from fairroll.pipeline import steps, studies, template
 from fairroll.pipeline.config_file import CONFIG_FILE, load_config
+from fairroll.text import slug
 
 NAMES = ["<script>", "a|b", "../x", "$(touch x)", "=1+1", "$x$", "{ref}`x`", 'it\'s "é"\\']
 NAMES.append("英雄 🎲")
@@ -40,8 +40,12 @@ class Report:
     folder: Path
 
     @classmethod
+    def within(cls, parent):
+        return cls(parent / "my café report")
+
+    @classmethod
     def new(cls, parent, config=None):
-        report = cls(parent / "my café report")
+        report = cls.within(parent)
         template.init(report.folder)
         shutil.copytree(PACKAGE, parent / "src/fairroll")
         if config:
@@ -54,15 +58,20 @@ class Report:
     def copy(self, parent):
         """The same report and package elsewhere, as up to date as this one."""
         shutil.copytree(self.folder.parent, parent / "copy")
-        return Report(parent / "copy" / self.folder.name)
+        return Report.within(parent / "copy")
 
-    def simulate_catalogue(self):
-        """In this process, and Snakemake is told: starting a job for each is most of a build."""
-        config = load_config([self.folder / CONFIG_FILE])
-        jobs = [job for job in studies.load("abilities").jobs(config) if job.name in CATALOGUE]
-        files = [f"results/abilities/simulated/{job.name}.parquet" for job in jobs]
-        for job, file in zip(jobs, files, strict=True):
-            steps.simulate("abilities", job, config.seed, self.folder / file)
+    def simulate_here(self):
+        """In this process, and Snakemake is told: starting a job for each is most of a build.
+
+        Its one rule for them is left each awkward name as a method's, and a board's and a pool's.
+        """
+        config, files = load_config([self.folder / CONFIG_FILE]), []
+        for study in studies.NAMES:
+            left = NAMES if study == "abilities" else ["$(touch x)"]
+            for job in studies.load(study).jobs(config):
+                if not job.name.endswith(tuple(left)):
+                    files.append(f"results/{study}/simulated/{slug(job.name)}.parquet")
+                    steps.simulate(study, job, config.seed, self.folder / files[-1])
         self.run("snakemake", *files, "--cores", 1, "--touch", "--forceall")
 
     def start(self, module, *arguments):

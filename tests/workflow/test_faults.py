@@ -13,8 +13,6 @@ TARGET = "results/mechanics/distributions.parquet"
 CONFIG = {"samples": 200_000, "side_samples": 1_000}
 BUILD = ("snakemake", TARGET, "--cores", 2)
 
-pytestmark = pytest.mark.xdist_group("faults")
-
 
 def counts(report):
     return read_distributions(report.folder / TARGET).simulated

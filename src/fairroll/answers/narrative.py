@@ -13,10 +13,10 @@ from fairroll.narrative import DicePool, Odds, read_pool, read_question
 from fairroll.narrative.analysis import HISTOGRAMS, PERCENTILES, outliers
 from fairroll.narrative.exact import EXACT_DICE, exact
 from fairroll.narrative.question import Asked
-from fairroll.narrative.rules import ROLLED, SYMBOLS, plural
+from fairroll.narrative.rules import ROLLED, SYMBOLS
 from fairroll.narrative.simulated import simulate
 from fairroll.sampling import Plan
-from fairroll.wording import chance, estimate, number, plain
+from fairroll.wording import chance, estimate, number, plain, several
 
 _CHANCES = {
     "success": "Success",
@@ -185,7 +185,7 @@ def _chance_data(event: Distribution) -> Record:
 
 
 def _label(name: str) -> str:
-    return _sentence_case(plural(SYMBOLS[name]) if name in SYMBOLS else name.replace("_", " "))
+    return _sentence_case(several(SYMBOLS[name]) if name in SYMBOLS else name.replace("_", " "))
 
 
 def _sentence_case(text: str) -> str:

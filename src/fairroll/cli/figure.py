@@ -1,25 +1,19 @@
 """`fairroll figure`: one of the book's figures or tables, without the book."""
 
 import contextlib
-import json
 import os
 import re
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import click
 
+from fairroll.cli.outputs import output_file
 from fairroll.cli.report import checked_overrides
 from fairroll.errors import FairRollError
 from fairroll.pipeline import template
 from fairroll.report import catalogue
-from fairroll.report.catalogue import Entry
-from fairroll.wording import listed
-
-if TYPE_CHECKING:
-    from fairroll.pipeline.config import Config
 
 _PIXELS = {"px": 1, "in": 200, "cm": 200 / 2.54}
 _NARROWEST, _WIDEST = 200, 6_000
@@ -59,21 +53,21 @@ def figure(
     if name is None and not listing:
         raise FairRollError("Name a figure. `fairroll figure --list` names them.")
     here, pixels, given = Path.cwd(), _pixels(width), checked_overrides(samples, seed)
-    from fairroll.pipeline import quick  # noqa: F401
+    from fairroll.pipeline import current, quick  # noqa: F401
     from fairroll.pipeline.config_file import CONFIG_FILE, load_config
 
     with _inside(report):
-        last = max(Path("results").glob("*/summary.parquet"), key=os.path.getmtime, default=None)
         # With what the last build was given on its command line, this is that book's figure.
-        overrides = _about(last).get("overrides", {}) | given
+        overrides = current.last_overrides() | given
         config = load_config([CONFIG_FILE], overrides)
         known = catalogue.of_report(config)
         if name is None or listing:
             click.echo("\n".join(f"{e.name:<36} {e.page}.html" for e in known.values()))
             return
         entry = catalogue.find(name, known)
-        path = _checked(entry, here, output or f"{entry.name}.{entry.formats[0]}")
-        if not _ready(entry, config):
+        path = output_file(output or f"{entry.name}.{entry.formats[0]}", entry.formats, here)
+        ready = all(current.is_fresh(study, config) for study in entry.studies)
+        if not (ready and all(map(os.path.isfile, entry.inputs))):
             from fairroll.pipeline.runner import run_snakemake
 
             run_snakemake(Path(), entry.inputs, None, overrides)
@@ -96,46 +90,6 @@ def _inside(report: Path | None) -> Iterator[None]:
             click.echo(line, err=True)
         with contextlib.chdir(folder):
             yield
-
-
-def _about(table: Path | None) -> dict[str, Any]:
-    """What made a table. One that cannot be read is named by whatever needs it."""
-    import pyarrow.parquet as pq
-
-    with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
-        return dict(json.loads(pq.read_schema(table).metadata[b"fairroll"]))
-    return {}
-
-
-def _ready(entry: Entry, config: "Config") -> bool:
-    """Whether Snakemake plainly has nothing to do. Asking it takes longer than drawing."""
-    from fairroll.pipeline import studies
-    from fairroll.pipeline.current import made_from
-
-    if not all(map(os.path.isfile, entry.inputs)):
-        return False
-    for study in entry.studies:
-        table = Path(f"results/{study}/summary.parquet")
-        about, edited = _about(table), max(map(os.path.getmtime, studies.code(study)))
-        if not (
-            "overrides" in about
-            and edited < table.stat().st_mtime
-            and made_from(study, about, config)
-        ):
-            return False
-    return True
-
-
-def _checked(entry: Entry, here: Path, output: str) -> Path:
-    """Checked first, so that a long run does not end with nowhere to put its figure."""
-    path = here / os.path.expanduser(output)  # noqa: PTH111 (Path.expanduser fails on '~typo')
-    if path.suffix.lower()[1:] not in entry.formats or path.is_dir():
-        endings = listed((f".{kind}" for kind in entry.formats), "or")
-        raise FairRollError(f"For '{entry.name}', name a file that ends in {endings}.")
-    folder = next(parent for parent in path.parents if parent.exists())
-    if not (folder.is_dir() and os.access(folder, os.W_OK | os.X_OK)):
-        raise FairRollError(f"Cannot write {output!r}: {folder} is not a folder you can write to.")
-    return path
 
 
 def _pixels(width: str | None) -> int | None:

@@ -1,16 +1,14 @@
 """Make a command of a query: read its arguments, ask it, and print the answer."""
 
-import os
 import sys
 from collections.abc import Callable, Iterable
-from pathlib import Path
 
 import click
 
 from fairroll.answers.options import FORMAT, PLOT, SEED, THEME, TITLE, Option
 from fairroll.answers.query import Query, Question
 from fairroll.cli.formats import asides, render
-from fairroll.errors import FairRollError
+from fairroll.cli.outputs import output_file
 
 
 class QueryCommand(click.Command):
@@ -46,7 +44,8 @@ class QueryCommand(click.Command):
     def invoke(self, ctx: click.Context) -> None:
         question = self.read(ctx.args)
         form, title, theme = map(question.value, (FORMAT, TITLE, THEME))
-        plot = _plot_file(question.value(PLOT))
+        named = question.value(PLOT)
+        plot = None if named is None else output_file(named, ("png", "svg"))
         answer = question.answer(progress=sys.stderr.isatty())
         if plot is not None:
             from fairroll.cli.plot import save_plot
@@ -64,20 +63,3 @@ class QueryCommand(click.Command):
         }
         for line in [*asides(answer, form), *(line for line, due in unused.items() if due)]:
             click.echo(line, err=True)
-
-
-def _plot_file(text: str | None) -> Path | None:
-    """Checked now, so that a long run does not end with nowhere to put its plot."""
-    if text is None:
-        return None
-    path = Path(os.path.expanduser(text))  # noqa: PTH111 (Path.expanduser fails on '~typo')
-    if path.suffix.lower() not in (".png", ".svg"):
-        raise FairRollError(
-            f"--plot writes PNG or SVG: end the name in .png or .svg; got {text!r}."
-        )
-    folder = next(parent for parent in path.absolute().parents if parent.exists())
-    if path.is_dir():
-        raise FairRollError(f"--plot needs a file's name, and {text!r} is a folder.")
-    if not (folder.is_dir() and os.access(folder, os.W_OK | os.X_OK)):
-        raise FairRollError(f"Cannot write {text!r}: {folder} is not a folder you can write to.")
-    return path

@@ -13,6 +13,7 @@ import numpy as np
 
 from fairroll.narrative import rules
 from fairroll.narrative.rules import Counts, Question
+from fairroll.wording import several
 
 SIGNS = {
     ">=": (operator.ge, "at least"),
@@ -138,6 +139,6 @@ def _called(names: tuple[str, ...], how_many: int = 2) -> str:
     def one(name: str) -> str:
         kind, _, symbol = name.rpartition("_")
         word = rules.SYMBOLS[symbol]
-        return f"{kind} {word if how_many == len(names) == 1 else rules.plural(word)}".strip()
+        return f"{kind} {word if how_many == len(names) == 1 else several(word)}".strip()
 
     return " plus ".join(map(one, names))

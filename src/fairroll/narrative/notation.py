@@ -4,9 +4,10 @@ import re
 from collections import Counter
 
 from fairroll.errors import FairRollError, did_you_mean
-from fairroll.narrative.rules import DICE, DIFFICULTIES, SYMBOLS, counted, plural
+from fairroll.narrative.rules import DICE, DIFFICULTIES, SYMBOLS
 from fairroll.reading import END, Meaning, Reader, Reading, Scanner
 from fairroll.reading.vocabulary import COMMON, Plain, Vocabulary, normalise
+from fairroll.wording import counted, several
 
 _LONGEST_TEXT = 2000
 _LETTERS = {die.letter: die.name for die in DICE}
@@ -15,7 +16,7 @@ _CODES = {mark + die.name[0]: die.name for die in DICE for mark in "ed"}
 SYMBOL_WORDS = {
     word.casefold(): symbol
     for symbol, one in SYMBOLS.items()
-    for word in (symbol, one, plural(one))
+    for word in (symbol, one, several(one))
     if " " not in word
 }
 _NAMES = SYMBOL_WORDS | {
@@ -81,7 +82,7 @@ def plainly(text: str, what: str, example: str, vocabulary: Vocabulary) -> Plain
 def spelled(counts: Counter[str]) -> str:
     """Dice and symbols in canonical form: `2y 1g + 1 advantage`."""
     dice = " ".join(f"{counts[die.name]}{die.letter}" for die in DICE if counts[die.name])
-    symbols = (counted(counts[symbol], symbol).lower() for symbol in SYMBOLS if counts[symbol])
+    symbols = (counted(counts[s], SYMBOLS[s].lower(), digits=True) for s in SYMBOLS if counts[s])
     return " + ".join(filter(None, [dice, *symbols]))
 
 

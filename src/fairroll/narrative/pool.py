@@ -10,9 +10,9 @@ from typing import Any
 
 from fairroll.errors import FairRollError, did_you_mean
 from fairroll.narrative.notation import count_pool, read_counts, spelled
-from fairroll.narrative.rules import COUNTS_AS, DICE, DIFFICULTIES, SYMBOLS, Die, counted
+from fairroll.narrative.rules import COUNTS_AS, DICE, DIFFICULTIES, SYMBOLS, Die
 from fairroll.reading import Note, Reading
-from fairroll.wording import listed
+from fairroll.wording import counted, listed
 
 MOST_DICE = 500
 
@@ -102,7 +102,7 @@ class DicePool:
     def reading(self) -> str:
         """The pool in words."""
         dice = listed([f"{number} {die.colour} ({die.name})" for die, number in self.dice])
-        added = listed([counted(number, symbol) for symbol, number in self._symbols])
+        added = listed([counted(n, SYMBOLS[symbol], digits=True) for symbol, n in self._symbols])
         noun = "die" if self.size == 1 else "dice"
         return f"Roll {dice} {noun}{f', then add {added}' if self._symbols else ''}."
 

@@ -8,8 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fairroll.wording import several
-
 Counts = Mapping[str, NDArray[Any]]
 
 SYMBOLS = {
@@ -107,15 +105,6 @@ def axes(needs: Collection[str]) -> frozenset[str]:
     if any(name.startswith("rolled_") for name in names):
         return frozenset(part for name in names for part in NETS.get(name, [name]))
     return frozenset(names)
-
-
-def counted(number: int, symbol: str) -> str:
-    """So many of a symbol, in words: "1 success", "2 Triumphs"."""
-    return f"{number} {SYMBOLS[symbol] if number == 1 else plural(SYMBOLS[symbol])}"
-
-
-plural = several
-"""What several are called, given what one is."""
 
 
 @dataclass(frozen=True)

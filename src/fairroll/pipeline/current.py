@@ -1,12 +1,16 @@
 """Whether a study's stored results are the ones that the config asks for."""
 
 import json
+import os
 from collections.abc import Mapping
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
+from fairroll.errors import FairRollError
 from fairroll.pipeline import studies
 from fairroll.pipeline.config import Config
+from fairroll.pipeline.tables import read_table
 
 
 def made_from(study: str, about: Mapping[str, Any], config: Config) -> bool:
@@ -18,3 +22,25 @@ def made_from(study: str, about: Mapping[str, Any], config: Config) -> bool:
         found = {job["name"] for job in about["jobs"]}
         return own <= found and about["settings"] == config.recorded
     return bool(about["jobs"] == jobs and about["settings"] == config.recorded)
+
+
+def is_fresh(study: str, config: Config) -> bool:
+    """Whether Snakemake plainly has nothing to do. Asking it takes longer than drawing a figure."""
+    about = _about(table := Path(f"results/{study}/summary.parquet"))
+    edited = max(map(os.path.getmtime, studies.code(study)))
+    return (
+        "overrides" in about and edited < table.stat().st_mtime and made_from(study, about, config)
+    )
+
+
+def last_overrides() -> dict[str, Any]:
+    """What the last build was given on its command line."""
+    tables = sorted(Path("results").glob("*/summary.parquet"), key=os.path.getmtime)
+    return dict(_about(tables[-1]).get("overrides", {})) if tables else {}
+
+
+def _about(table: Path) -> dict[str, Any]:
+    try:
+        return read_table(table, "summary")[1]
+    except FairRollError:  # Whatever needs the table will name it.
+        return {}

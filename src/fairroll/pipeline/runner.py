@@ -45,8 +45,8 @@ def run_snakemake(
         finally:
             signal.signal(signal.SIGINT, usual)
             logger.removeFilter(watcher)
-        if watcher.interrupted:
-            raise KeyboardInterrupt
+            if watcher.interrupted:
+                raise KeyboardInterrupt from None
         cause = "\n".join(dict.fromkeys(watcher.causes or watcher.errors))
         if NO_SPACE.search(cause) or shutil.disk_usage(".").free < _SCANT_BYTES:
             cause = DISK_FULL
@@ -78,8 +78,8 @@ class _Watcher(logging.Filter):
         return False
 
     def interrupt(self, *_: object) -> None:
-        # Snakemake takes Ctrl-C for a plain failure.
-        self.interrupted = True
+        # Snakemake takes Ctrl-C for a plain failure, and its event loop may break noisily.
+        self.interrupted, sys.stderr = True, io.StringIO()
         raise KeyboardInterrupt
 
 
