@@ -2,6 +2,7 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 
+import fairroll.pipeline.quick  # noqa: F401 (the tests gain from it as the build does)
 from tests.workflow.reports import TINY, Report
 
 # Seeded and quick: every run tries the same examples.
@@ -31,15 +32,14 @@ def tiny(tmp_path_factory, request):
 def pytest_collection_modifyitems(items):
     """Share the tests out: by file, but those that run in the tiny report take turns in it.
 
-    They start first, as they build it. Those that only read its site come last, for any worker.
+    They start first, as they build it. Those that only read its site come last.
     """
     order = {}
     for item in items:
         in_tiny = {"tiny", "report_folder"} & {*getattr(item, "fixturenames", ())}
-        if in_tiny and item.path.name in ("test_browser.py", "test_site.py"):
-            order[item] = 2
-        else:
-            order[item] = 0 if in_tiny else 1
-            item.add_marker(pytest.mark.xdist_group("tiny" if in_tiny else item.path.stem))
+        reads_only = item.path.name in ("test_browser.py", "test_site.py")
+        order[item] = 1 if not in_tiny else 2 if reads_only else 0
+        if item.path.name != "test_browser.py":
+            item.add_marker(pytest.mark.xdist_group(item.path.stem if order[item] else "tiny"))
     yield
     items.sort(key=order.get)

@@ -75,7 +75,7 @@ class QuietHandler(SimpleHTTPRequestHandler):
         pass
 
 
-@pytest.fixture(scope="session", params=["file", "server"])
+@pytest.fixture(scope="session", params=["file", pytest.param("server", marks=pytest.mark.slow)])
 def root(request, site):
     """The book's address: on disk, or in a folder of a web server."""
     if request.param == "file":

@@ -143,7 +143,7 @@ def test_copy_buttons_show_without_hovering(phone, root):
     expect(phone.locator("button.copybtn").first).to_have_css("opacity", "1")
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
+@pytest.mark.parametrize("theme", ["light", pytest.param("dark", marks=pytest.mark.slow)])
 @pytest.mark.parametrize(
     "page",
     [

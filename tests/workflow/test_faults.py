@@ -6,6 +6,8 @@ import time
 
 import pytest
 
+from fairroll.pipeline import steps, studies
+from fairroll.pipeline.config import Config
 from fairroll.pipeline.store import read_distributions
 from tests.workflow.reports import Report
 
@@ -20,9 +22,10 @@ def counts(report):
 
 @pytest.fixture(scope="module")
 def undisturbed(tmp_path_factory):
-    report = Report.new(tmp_path_factory.mktemp("calm"), CONFIG)
-    report.run("snakemake", TARGET, "--cores", 1)
-    return counts(report)
+    config, file = Config(**CONFIG), tmp_path_factory.mktemp("calm") / "mechanics.parquet"
+    (job,) = studies.load("mechanics").jobs(config)
+    steps.simulate("mechanics", job, config.seed, file)
+    return read_distributions(file).simulated
 
 
 @pytest.fixture

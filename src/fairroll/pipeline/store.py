@@ -55,7 +55,9 @@ def read_distributions(path: Path) -> Stored:
     labels = [table.column(i).combine_chunks() for i in _LABELS]
     changes = np.any([np.diff(label.indices.to_numpy()) != 0 for label in labels], axis=0)
     edges = [0, *(np.flatnonzero(changes) + 1).tolist(), len(table)]
-    names = zip(*(label.take(edges[:-1]).to_pylist() for label in labels), strict=True)
+    starts = np.array(edges[:-1])
+    texts = (np.array(x.dictionary.to_pylist(), object)[x.indices.take(starts)] for x in labels)
+    names = zip(*texts, strict=True)
     values, chances = table["value"].to_numpy(), table["probability"].to_numpy()
     counts = table["count"].fill_null(0).to_numpy()
     for (start, end), (*key, engine) in zip(pairwise(edges), names, strict=True):
