@@ -12,6 +12,7 @@ from pathlib import Path
 from tabulate import tabulate
 
 RELEASE = "ddb7572"
+TURNS = ("HEAD", RELEASE, RELEASE, "HEAD", "HEAD", RELEASE)
 REPOSITORY = Path(__file__).parents[1]
 # The benchmarks' own environment and single core must not reach the builds.
 _NOT_PASSED = ("UV_PROJECT_ENVIRONMENT", "VIRTUAL_ENV", "OPENBLAS_NUM", "OMP_NUM", "MAKE")
@@ -22,14 +23,20 @@ QUESTIONS = ("method 24", "fair 20", "party matrix --players 1000")
 
 def report() -> str:
     with tempfile.TemporaryDirectory() as scratch:
-        old, new = (checkout(commit, Path(scratch, commit)) for commit in (RELEASE, "HEAD"))
+        # A shared machine's speed drifts, so the two take turns.
+        cold = dict.fromkeys((RELEASE, "HEAD"), 0.0)
+        for turn, commit in enumerate(TURNS):
+            folder = checkout(commit, Path(scratch, str(turn)))
+            cold[commit] += seconds(folder, "make") / TURNS.count(commit)
+        old, new = (Path(scratch, str(TURNS.index(commit))) for commit in cold)
 
         def row(case: str, ours: float, theirs: float, most: float | None = None) -> list[str]:
             target = f"{most:.2f}: {'met' if ours <= most * theirs else 'MISSED'}" if most else ""
             return [case, f"{ours:.1f}", f"{theirs:.1f}", f"{ours / theirs:.2f}", target]
 
-        def both(case: str, *command: str, most: float | None = None) -> list[str]:
-            return row(case, seconds(new, *command), seconds(old, *command), most)
+        def both(case: str, *command: str) -> list[str]:
+            ours, theirs = (min(seconds(f, *command) for _ in range(3)) for f in (new, old))
+            return row(case, ours, theirs)
 
         def edit(folder: Path, line: str) -> float:
             with (folder / "book/party.md").open("a") as chapter:
@@ -37,7 +44,7 @@ def report() -> str:
             return seconds(folder, "make")
 
         rows = [
-            both("`make`, from nothing but the installed environment", "make", most=0.7),
+            row("`make`, from nothing but the environment", cold["HEAD"], cold[RELEASE], 0.7),
             both("`make`, with nothing to do", "make"),
         ]
         # The first release builds the whole book after any edit.

@@ -36,6 +36,7 @@ rule rule_graph:
     log:
         "results/logs/rule_graph.log",
     retries: 3
+    priority: 1
     localrule: True
     shell:
         "{PYTHON:q} -m snakemake book --rulegraph > {output} 2> {log}"

@@ -1,10 +1,27 @@
-# The same three rules for every study: ours, and any in workflow/studies/.
+# The same rules for every study: ours, and any in workflow/studies/.
 # A job's parameters go to it as quoted JSON on standard input, so users' text stays text.
+
+OTHER_ENGINE = {"exact": "simulated.py", "simulate": "exact.py"}
+
+
+# One file stands for an engine's code, as Snakemake looks at each input of each waiting job
+# whenever any job ends.
+rule code:
+    input:
+        lambda w: relative(studies.code(w.study, without=OTHER_ENGINE[w.engine])),
+    output:
+        "results/{study}/code/{engine,exact|simulate}.txt",
+    log:
+        "results/logs/code/{study}/{engine}.log",
+    priority: 2
+    localrule: True
+    shell:
+        "cksum {input:q} > {output} 2> {log}"
 
 
 rule exact:
     input:
-        code=lambda w: relative(studies.code(w.study, without="simulated.py")),
+        code="results/{study}/code/exact.txt",
         since=MEMORY,
     output:
         "results/{study}/exact.parquet",
@@ -23,7 +40,7 @@ rule exact:
 # One job for each algorithm, board or group of pools.
 rule simulate:
     input:
-        code=lambda w: relative(studies.code(w.study, without="exact.py")),
+        code="results/{study}/code/simulate.txt",
         since=MEMORY,
     output:
         "results/{study}/simulated/{job}{shard}.parquet",

@@ -38,7 +38,7 @@ def write_distributions(path: Path, keys: Sequence[str], stored: Stored) -> None
         return np.concatenate([np.empty(0, kind), *parts], dtype=kind, casting="unsafe")
 
     columns = [
-        *(pa.DictionaryArray.from_arrays(owner, pa.array(texts, "string")) for texts in labels),
+        *(np.array(texts, object)[owner] for texts in labels),
         joined([result.values for result in results], np.float64),
         joined([result.probabilities for result in results], np.float64),
         pa.array(joined([result.weights for result in results], np.int64), mask=is_exact),

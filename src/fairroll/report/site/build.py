@@ -89,7 +89,7 @@ def _render(
             quiet=True,
             warningiserror=folder == BUILD,  # In a preview, links to other chapters fail.
             keep_going=True,
-            jobs=cores,
+            jobs=cores + (cores > 1),  # It writes pages with one worker fewer than this.
         )
     if isinstance(status, KeyboardInterrupt):
         raise status
