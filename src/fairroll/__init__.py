@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     )
     from fairroll.solving import plot_sweep, solve, sweep
 
+__version__ = "0.2.0"
+
 __all__ = [
     "Distribution",
     "Event",

@@ -2,7 +2,7 @@
 
 import csv
 import re
-import tomllib
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -38,5 +38,4 @@ def test_the_readme_quotes_three_published_findings():
 
 def test_the_citation_has_the_packages_version():
     citation = yaml.safe_load((ROOT / "CITATION.cff").read_text())
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    assert citation["version"] == project["version"]
+    assert citation["version"] == version("fairroll")

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
-from functools import cache
 from typing import TYPE_CHECKING, Any, Literal
 
+from fairroll import __version__
 from fairroll.answers.bins import Bins
 from fairroll.distribution import Distribution
 from fairroll.reading import Reading
@@ -141,7 +141,7 @@ class Answer(Findings):
     @property
     def data(self) -> Record | list[Record]:
         """What `--format json` prints. In a list, each entry has its own `notes`."""
-        stamp = {"version": version(), "command": self.question.command}
+        stamp = {"version": __version__, "command": self.question.command}
         if isinstance(self.figures, list):
             source = [*filter(None, [self.source])]
             return [one | {"notes": one["notes"] + source} | stamp for one in self.figures]
@@ -160,7 +160,7 @@ class Answer(Findings):
             "also": [{"taken_for": one.taken_for, "question": str(one)} for one in self.also],
             "question": str(self.question),
             "command": self.question.command,
-            "version": version(),
+            "version": __version__,
             "reading": self.reading,
             "result": asdict(self.result),
             "lead": list(self.lead),
@@ -187,14 +187,6 @@ class Answer(Findings):
 
 
 _PLURALS = {"party": "parties"}
-
-
-@cache
-def version() -> str:
-    """The version of Fair Rolls that is answering."""
-    from importlib import metadata
-
-    return metadata.version("fairroll")
 
 
 def summary_cells(outcome: Distribution) -> list[str]:

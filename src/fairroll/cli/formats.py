@@ -10,8 +10,8 @@ from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import quote
 
-from fairroll import text
-from fairroll.answers.answer import Answer, Chart, Table, version
+from fairroll import __version__, text
+from fairroll.answers.answer import Answer, Chart, Table
 from fairroll.cli.histogram import histogram
 from fairroll.cli.terminal import shown
 from fairroll.wording import estimate, listed, plain
@@ -94,7 +94,7 @@ def _markdown(answer: Answer, plot: Path | None, title: str | None) -> list[str]
     if plot is None:
         drawn = (chart for chart in answer.charts if not chart.plot_only)
         blocks += [_fenced(histogram(chart, 72), "text") for chart in drawn]
-    made = f"Made with Fair Rolls {version()}: {_code(answer.question.whole_command)}"
+    made = f"Made with Fair Rolls {__version__}: {_code(answer.question.whole_command)}"
     return [*blocks, paragraph(*_small_print(answer)), made]
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from fairroll import __version__
 from fairroll.answers import QUERIES
 from fairroll.cli.terminal import spell_out_missing_characters
 from fairroll.errors import FairRollError, did_you_mean
@@ -77,7 +78,7 @@ def _discard_output() -> None:
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="fairroll", message="fairroll %(version)s")
+@click.version_option(__version__, message="fairroll %(version)s")
 def main() -> None:
     """Tabletop dice odds, worked out exactly or by rolling.
 

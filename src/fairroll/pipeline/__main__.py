@@ -2,12 +2,11 @@
 
 import fairroll.pipeline.quick  # noqa: F401  # isort: skip
 
+import argparse
 import json
 import os
 import sys
 from pathlib import Path
-
-import click
 
 from fairroll.pipeline import steps, studies
 from fairroll.pipeline.failures import plain_failures
@@ -22,11 +21,6 @@ class _WithoutPandas:
             raise ImportError("Built-in studies run without pandas.")
 
 
-@click.command()
-@click.argument("study")
-@click.argument("step", type=click.Choice(["exact", "simulate", "check"]))
-@click.argument("output", type=click.Path(path_type=Path))
-@click.option("--seed", type=int)
 def main(study: str, step: str, output: Path, seed: int) -> None:
     """Run one step of a study. Its jobs come as JSON on standard input, which may be any length."""
     if study in studies.NAMES:
@@ -44,5 +38,10 @@ def main(study: str, step: str, output: Path, seed: int) -> None:
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser()  # Click would add a twentieth to a small job.
+    parser.add_argument("study")
+    parser.add_argument("step", choices=["exact", "simulate", "check"])
+    parser.add_argument("output", type=Path)
+    parser.add_argument("--seed", type=int)
     with plain_failures():
-        main()
+        main(**vars(parser.parse_args()))

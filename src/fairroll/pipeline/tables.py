@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from fairroll import __version__
 from fairroll.errors import FairRollError
 from fairroll.files import atomic
 
@@ -44,7 +44,7 @@ def write_table(
     path: Path, kind: str, keys: Sequence[str], columns: Sequence[Any], about: Mapping[str, Any]
 ) -> None:
     """Write the columns of a table of one of the `SCHEMAS`, atomically, with `about` attached."""
-    stamp = {"format_version": FORMAT_VERSION, "package_version": version("fairroll"), "kind": kind}
+    stamp = {"format_version": FORMAT_VERSION, "package_version": __version__, "kind": kind}
     fields = [*((key, "string") for key in keys), *SCHEMAS[kind].items()]
     schema = pa.schema(fields, metadata={_STAMP: json.dumps({**stamp, **about})})
     with (

@@ -4,10 +4,10 @@ import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Iterator
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from fairroll import __version__
 from fairroll.errors import FairRollError
 from fairroll.files import PACKAGE, atomic, write_text
 
@@ -90,7 +90,7 @@ def upgrade(folder: Path) -> list[str]:
     lines += [f"Kept your {file}." for file in done["kept"]]
     if done["kept"]:
         lines.append(f"To compare, this version's files are in {template_folder()}.")
-    headline = f"Brought this report's files up to Fair Rolls {version('fairroll')}"
+    headline = f"Brought this report's files up to Fair Rolls {__version__}"
     return [f"{headline}: {', '.join(counts)}.", *lines]
 
 

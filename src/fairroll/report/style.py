@@ -4,7 +4,6 @@ import io
 import re
 import textwrap
 import warnings
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +14,11 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
+from fairroll import __version__
 from fairroll.files import atomic
 from fairroll.report import dark
 
-CREDIT = f"Fair Rolls {version('fairroll')} · CC BY 4.0"
+CREDIT = f"Fair Rolls {__version__} · CC BY 4.0"
 
 # Okabe and Ito's palette, safe for colour-blind readers. A colour means one thing in every figure.
 EXACT = "#1a1a1a"

@@ -10,7 +10,6 @@ import hashlib
 import json
 import os
 from collections.abc import Iterator, Mapping
-from importlib.metadata import version
 from pathlib import Path
 
 from fairroll.errors import FairRollError
@@ -80,9 +79,6 @@ def _library() -> bytes:
         )
         for file in library_files()
     }
-    # Where `importlib.metadata` finds the version.
-    about = f"Metadata-Version: 2.1\nName: fairroll\nVersion: {version('fairroll')}\n"
-    files[f"fairroll-{version('fairroll')}.dist-info/METADATA"] = about.encode()
     return engine_runtime.zipped(files)
 
 

@@ -2,14 +2,14 @@
 
 import html
 import textwrap
-from importlib.metadata import version
 from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
 
+from fairroll import __version__
+
 IMAGE = "_static/social.png"
-_VERSION = version("fairroll")
 TAGLINE = "Tabletop dice odds, worked out twice"
 
 
@@ -31,7 +31,7 @@ def add_tags(
         "og:url": site and f"{site}{page}.html",
         "twitter:card": "summary_large_image",
         "description": summary,
-        "credit": f"Fair Rolls {_VERSION}, CC BY 4.0",
+        "credit": f"Fair Rolls {__version__}, CC BY 4.0",
     }
     context["metatags"] = context.get("metatags", "") + "".join(
         f'\n<meta {"property" if key.startswith("og:") else "name"}="{key}" '
