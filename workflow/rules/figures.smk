@@ -35,8 +35,8 @@ rule rule_graph:
         "results/rules.dot",
     log:
         "results/logs/rule_graph.log",
-    retries: 3
     priority: 1
+    retries: 3
     localrule: True
     shell:
         "{PYTHON:q} -m snakemake book --rulegraph > {output} 2> {log}"
