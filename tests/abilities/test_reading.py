@@ -186,3 +186,14 @@ def test_an_ability_keeps_the_dice_that_were_named_for_it():
     rule = "3d6 for Cha, 4d6 drop lowest for the rest, {} >= 18"
     chances = [exact(parse_method(rule.format(name)))["accepted"].mean for name in ("cha", "str")]
     assert chances == pytest.approx([1 / 216, 21 / 1296])
+
+
+def test_rerolling_a_low_score_is_said_to_reroll_them_all():
+    assert "not only one" in str(*read_method("4d6kh3, reroll a stat below 8").notes)
+    assert not read_method("4d6kh3, reroll any stat below 8").notes
+
+
+def test_six_rolls_in_braces_are_not_priced_as_one_score():
+    with pytest.raises(FairRollError, match=r"write 'scores\(3d6, 4d6kh3 x5\)'"):
+        parse_method("{3d6, 4d6kh3, 4d6kh3, 4d6kh3, 4d6kh3, 4d6kh3}")
+    assert parse_method("scores(3d6, 4d6kh3 x5)").keep == 6

@@ -318,3 +318,18 @@ def test_the_table_for_other_tools_spells_what_can_be_read():
 
 def test_the_page_lists_the_filler():
     assert all(f'"{word}"' in PAGE for word in FILLER)
+
+
+@pytest.mark.parametrize("text", ["4d6 drop a 1", "5d6, drop a two", "4d6 keep a 3"])
+def test_a_face_is_not_taken_for_a_number_of_dice(text):
+    with pytest.raises(FairRollError, match="not by face") as refusal:
+        dice.read(text)
+    offered = re.findall(r"'([^']+)'", refusal.value.problem)
+    assert [str(dice.parse(f"4d6 {one}")) for one in offered] == ["4d6kh3", "4d6kh3", "4d6rr1"]
+    assert dice.parse("4d6 drop a single die") == dice.parse("4d6 drop a die")
+
+
+@pytest.mark.parametrize("label", ["# DC 15", "[AC 17]"])
+def test_a_number_in_a_label_is_said_to_change_nothing(label):
+    assert f"'{label}' is taken as a label" in str(*dice.read(f"d20 {label}").notes)
+    assert not dice.read("d20 # attack").notes

@@ -117,3 +117,5 @@ def take_label(scan: Scanner, pattern: str = r"\[([^\[\]]*)\]") -> None:
             "of the rule, or leave it out.",
             label.start(),
         )
+    if label and re.search(r"\d", label[1]):
+        scan.note(f"'{scan.quote(label.start())}' is taken as a label, and changes nothing.")

@@ -1,5 +1,6 @@
 """Read what follows the dice, in notation or in words: keeps, limits, counts and the rest."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -31,6 +32,7 @@ _KEEP_WORDS = (
     f"(?: only{END})?(?: ({_HOW_MANY}))?(?: ({_ENDS}){END})?(?: ({_HOW_MANY}))?"
     f"(?: (dice|die|rolls?|scores?){END})?(?: rolled{END})?"
 )
+_A_FACE = r"(?i)\ban? (?!single)"
 _KEEP_MARK = r"(k|d|p(?= [hl]))(?: ([hl]))?(?:(?![a-z])|(?=[kdp][hl]|r[ro]|m[ia]|cs|x|e\d))( \d+)?"
 KEEP = f"{_KEEP_WORDS}|{_KEEP_MARK}"
 """A pattern for the start of a keep or a drop."""
@@ -139,6 +141,12 @@ def take_keep_words(scan: Scanner) -> Keeping | None:
     verb, before, end, after, noun = found.groups()
     if before and after and "1" not in (before, after):
         scan.fail("Say once how many to keep or drop.", found.start(4))
+    if before and not (end or noun) and re.search(_A_FACE, scan.quote(found.start())):
+        scan.fail(
+            "Dice are kept or dropped by rank, not by face. Write 'drop the lowest', 'keep the "
+            "highest 3' or 'reroll 1s'.",
+            found.start(),
+        )
     keeps = verb != "drop"
     highest = end not in _LOW_ENDS if end else keeps
     count = after if before == "1" and after else before or after or "1"

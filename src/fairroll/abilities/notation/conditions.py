@@ -74,6 +74,8 @@ def take_score_test(scan: Scanner, sketch: Sketch) -> Sketch | None:
                 return _requiring(scan, sketch, tests)
         # "Reroll a total of 7" is how dice are read back, and belongs to the last dice named.
         elif found[0].split() != ["reroll", "total"]:
+            if re.search(r"(?i)roll\w* an? ", scan.quote(start)):
+                scan.note("Every such score is rerolled, not only one.")
             return rerolling(scan, sketch, bound)
     scan.at = start
     found = scan.take(f"{_IF} (?:(any|that|this) )?(?:score|(roll)){END}")

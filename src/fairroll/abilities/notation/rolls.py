@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from fairroll.abilities.notation.conditions import holding, rerolling
+from fairroll.abilities.notation.conditions import SMALLEST_TOTAL, holding, rerolling
 from fairroll.abilities.notation.sketch import NO_SOURCE, Run, Sketch
 from fairroll.abilities.notation.vocabulary import ABILITY, DICE_AHEAD, SHARE_AHEAD
 from fairroll.abilities.rules import MOST_SCORES
-from fairroll.abilities.sources import ORDER
+from fairroll.abilities.sources import ABILITIES, ORDER
 from fairroll.dice import changes
-from fairroll.dice.expression import Expression, Number, dice_count, span
+from fairroll.dice.expression import Expression, Group, Number, dice_count, span
 from fairroll.dice.grammar import checked, take_roll, take_step, take_steps
 from fairroll.dice.modifiers import BEST_OF, take_on_total
 from fairroll.reading import END, WHOLE, Meaning, Scanner
@@ -53,6 +53,9 @@ def take_dice(scan: Scanner, *, numbers: bool = False, counted: bool = False) ->
         return Number(scan.number(found[1]))
     with _fenced(scan, _COUNT if counted else _MANY):
         roll = checked(scan, take_roll(scan))
+    if isinstance(roll, Group) and roll.kept >= ABILITIES and span(roll)[1] > SMALLEST_TOTAL:
+        each = "For a score from each, write 'scores(3d6, 4d6kh3 x5)'."
+        scan.fail(f"Braces add rolls up. {each}", start)
     return roll if dice_count(roll) else _constant(scan, roll, start, numbers)
 
 
