@@ -19,7 +19,7 @@ def rule_graph() -> Chart:
     dot = Path("results/rules.dot").read_text("utf-8")
     names = dict(re.findall(r'(\d+)\[label = "(\w+)"', dot))
     edges = sorted((names[a], names[b]) for a, b in re.findall(r"(\d+) -> (\d+)", dot))
-    places = _places({rule: [a for a, b in edges if b == rule] for rule in sorted(names.values())})
+    places = _places({rule: [b for a, b in edges if a == rule] for rule in sorted(names.values())})
     rows = max(row for _, row in places.values()) + 1
     figure, (ax,) = style.new_figure(0.45 * rows + 0.3)
     labels = {}
@@ -32,8 +32,8 @@ def rule_graph() -> Chart:
         arrow = {"arrowstyle": "->", "color": style.PLAIN, "shrinkA": 3, "shrinkB": 4}
         start, end = labels[earlier], labels[rule]
         ax.annotate("", (0, 0.5), (1, 0.5), xycoords=end, textcoords=start, arrowprops=arrow)
-    last = max(column for column, _ in places.values())
-    ax.set(xlim=(-0.5, last + 0.2), ylim=(rows - 0.5, -0.5))
+    first = min(column for column, _ in places.values())
+    ax.set(xlim=(first - 0.3, 0.3), ylim=(rows - 0.5, -0.5))
     ax.axis("off")
     return Chart(
         "rule-graph",
@@ -47,12 +47,13 @@ def rule_graph() -> Chart:
     )
 
 
-def _places(needs: Mapping[str, Sequence[str]]) -> dict[str, tuple[float, float]]:
-    """A column and row for each rule. Those that need nothing get a row each."""
-    first = [rule for rule in needs if not needs[rule]]
-    places: dict[str, tuple[float, float]] = {rule: (0, row) for row, rule in enumerate(first)}
-    for rule in TopologicalSorter(needs).static_order():
-        if needs[rule]:
-            columns, rows = zip(*(places[earlier] for earlier in needs[rule]), strict=True)
-            places[rule] = (max(columns) + 1, sum(rows) / len(rows))
+def _places(users: Mapping[str, Sequence[str]]) -> dict[str, tuple[int, int]]:
+    """A column and row for each rule: just left of the first rule that needs it, in a free row."""
+    columns: dict[str, int] = {}
+    for rule in TopologicalSorter(users).static_order():
+        columns[rule] = min((columns[user] for user in users[rule]), default=1) - 1
+    places = {}
+    for column in set(columns.values()):
+        rules = [rule for rule in users if columns[rule] == column]
+        places |= {rule: (column, row) for row, rule in enumerate(rules)}
     return places
