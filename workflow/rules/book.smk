@@ -48,8 +48,6 @@ rule book:
         "book/_build/html/build.json",
     log:
         "results/logs/book.log",
-    benchmark:
-        "results/logs/book.tsv"
     threads: 4
     params:
         book=lambda w: as_json(

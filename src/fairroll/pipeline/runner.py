@@ -35,6 +35,9 @@ def run_snakemake(
         watcher = _Watcher(bar)
         with contextlib.redirect_stderr(io.StringIO()):  # It announces the profile.
             parser, parsed = parse_args(arguments)
+        # The limit is for clusters. Its timers keep waking the scheduler, and outlast the last job.
+        if parsed.executor is None:
+            parsed.max_jobs_per_timespan = None
         logger.addFilter(watcher)
         usual = signal.signal(signal.SIGINT, watcher.interrupt)
         try:

@@ -130,8 +130,8 @@ def save(
         below, bottom = _outside(figure, footer, 0, va="top", size=9, color="#555555")
         frame = Bbox.from_extents(0, -bottom, inches, height + top)
         about = {"Date": None} | ({"Title": title} if title else {})
-        # A tenth larger than at the usual level, and a third quicker.
-        packing: dict[str, Any] = {"pil_kwargs": {"compress_level": 3}} if kind == "png" else {}
+        # A little larger than at the usual level, and much quicker.
+        packing: dict[str, Any] = {"pil_kwargs": {"compress_level": 1}} if kind == "png" else {}
         figure.savefig(
             content, format=kind, dpi=figure.dpi, bbox_inches=frame, metadata=about, **packing
         )
