@@ -52,7 +52,7 @@ def _places(users: Mapping[str, Sequence[str]]) -> dict[str, tuple[int, int]]:
     columns: dict[str, int] = {}
     for rule in TopologicalSorter(users).static_order():
         columns[rule] = min((columns[user] for user in users[rule]), default=1) - 1
-    places = {}
+    places: dict[str, tuple[int, int]] = {}
     for column in set(columns.values()):
         rules = [rule for rule in users if columns[rule] == column]
         places |= {rule: (column, row) for row, rule in enumerate(rules)}
