@@ -118,6 +118,34 @@ def test_words_that_may_be_about_the_array_are_not_given_to_the_dice_or_each_sco
     assert not outcome(text)
 
 
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("3d6 in order, reroll if you don't have Str 13 or Dex 13", "all of its conditions"),
+        ("3d6, reroll if you don't have two 15s or a total of 70 or more", "all of its conditions"),
+        ("3d6, the total must not be between 70 and 80", "all of its conditions"),
+        ("3d6 in order, Str or Dex at least 13", "all of its conditions"),
+        ("3d6 in order, reroll if Str and Dex are below 13", "all of its conditions"),
+        ("3d6 in order, Str and Dex total at least 15", "cannot be added up"),
+        ("Str at least 18, 3d6 for the rest", "The rest of what"),
+        ("Str 3d6", "each ability one roll"),
+        ("5d6kh3 Dex, 4d6kh3 for Str, 3d6 for the rest", "Cannot read|Expected"),
+        ("one 18 and one 8", "needs dice"),
+        ("total at least 7d10", "not dice"),
+        ("8d6, score >= 2d4", "not dice"),
+        ("8d6 minimum 2d4", "not dice"),
+    ],
+)
+def test_words_that_belong_together_are_not_read_apart(text, cause):
+    with pytest.raises(FairRollError, match=cause):
+        parse_method(text)
+
+
+def test_abilities_may_be_given_their_dice_in_any_order():
+    method = parse_method("INT: 2d6+6, STR: 4d6 drop lowest, WIS: 3d6, DEX and CON: 3d6, CHA: 3d4")
+    assert method.notation == "scores(4d6kh3, 3d6 x2, 2d6+6, 3d6, 3d4), in order"
+
+
 def test_no_unknown_word_is_skipped():
     for text, _, _ in POSTS[1::6]:
         for gap in re.finditer(" |$", text):

@@ -119,6 +119,7 @@ POSTED = {
     "(2d6+3)*2": ["2d6+3 times 2"],
     "2d20kh1+7 >= 18": ["advantage d20+7 to hit AC 18", "d20+7 vs DC 18 with advantage"],
     "3d6 total <= 12": ["3d6 roll under or equal to 12"],
+    "2d6 total >= 10": ["chance of 10+ on 2d6", "What are the odds of at least ten with 2d6?"],
     "2d6 vs 1d12": ["2d6 vs. d12", "2d6 against a d12"],
 }  # fmt: skip
 
@@ -137,7 +138,7 @@ def test_as_players_post_it(canonical):
         "{3d20+5}>21", "[explode 2d6]", "floor(8d6/2)", "2d6^2", "d(d6)", "(d4-2)d6", "3d6f1",
         "4d6kh3, add the other two", "3d6, treat 3s as 6s", "d1000, reroll total <= 999",
         "2d6 >= d12", "2d6+3 round up", "d6+d8, reroll one 1",
-        "2d6 reroll total >= 7, each die at least 4",
+        "2d6 reroll total >= 7, each die at least 4", "8d6 minimum 2d4", "chance of two 6s on 3d6",
     ],
 )  # fmt: skip
 def test_what_cannot_be_read_is_refused(text):
@@ -234,6 +235,15 @@ def test_advice_to_count_exploding_dice_keeps_the_explosion():
 def test_a_reroll_of_dice_never_reads_back_as_one_of_the_total(text):
     roll = dice.parse(text)
     assert dice.parse(dice.reading(roll)) == dice.parse(dice.title(roll)) == roll
+
+
+def test_a_number_on_several_dice_may_be_of_one_die_or_a_least_total():
+    def chance(text):
+        query = dice.read_query(text).rule
+        return dice.exact(query.roll).map(query.target.holds).mean * 216
+
+    text = "odds of rolling a 6 on 3d6"
+    assert [*map(chance, [text, *spellings(text)])] == pytest.approx([10, 216 - 5**3, 206])
 
 
 def test_a_target_and_a_rival():

@@ -219,6 +219,7 @@ def _weigh_second_die(
     scan: Scanner, start: int, joined: bool, sides: int, roll: Expression
 ) -> None:
     """The d6 of `8d6d6` drops six dice, but it looks like a die."""
+    scan.refuse_split_dice(start)
     if sum(dice.kept for dice in dice_in(roll)) <= sides:
         scan.fail(
             f"There are too few dice to drop {sides}. Write '+ d{sides}' to add a die, or "

@@ -9,10 +9,13 @@ from fairroll.dice.expression import Bound, Dice, Expression, Group, Number, Sum
 from fairroll.dice.grammar import checked, take_end, take_expression, take_steps
 from fairroll.dice.weighing import certain, glance, same
 from fairroll.dice.words import in_words, spelling
-from fairroll.reading import END, Meaning, Reader, Reading, Scanner
+from fairroll.reading import END, WHOLE, Meaning, Reader, Reading, Scanner
 
 _VERSUS = f"(?:vs|versus|against|to hit(?= ac)){END},?"
 _TARGET = f"(?:dc|ac|(tn|target(?: roll)?|difficulty)){END}(?: of)?"
+_ON = f"(?:on|with){END}"
+_EXACTLY = Meaning("The number must be met exactly.")
+_OR_MORE = Meaning("", "If more will do")
 _STRICT = Meaning("'>' and '<' leave out their own number.")
 _INCLUSIVE = Meaning("", "To include it, as in Roll20")
 _OF_TOTAL = Meaning("The target is for the total.")
@@ -52,6 +55,8 @@ def read_query(text: str) -> Reading[Query]:
 
 
 def _take_query(scan: Scanner) -> Query:
+    if question := _take_question(scan):
+        return question
     query = Query(checked(scan, take_expression(scan)))
     if named := scan.take(f",? (?:{_VERSUS} )?{_TARGET}"):
         query = replace(query, target=(target := Bound(">=", scan.integer("the number to reach"))))
@@ -71,6 +76,28 @@ def _take_query(scan: Scanner) -> Query:
     return query
 
 
+def _take_question(scan: Scanner) -> Query | None:
+    """Take a target that comes first, as in "the chance of 10+ on 2d6"."""
+    scan.take(f"(?:what (?:is |are |s ))?(?:chances?|odds|probability) (?:of|to){END}")
+    under = scan.sees(rf"roll under (\d+) {_ON}")
+    scan.take(f"(?:roll|get(?:ting)?){END}")
+    exact = scan.take(f"({WHOLE})(?= {_ON})")
+    target = Bound("=", scan.number(exact[1])) if exact else scan.bound("")
+    if not target or not scan.take(_ON):
+        scan.at = 0
+        return None
+    if exact and scan.either(_EXACTLY, _OR_MORE) is _OR_MORE:
+        target = Bound(">=", target.value)
+    roll = checked(scan, take_expression(scan))
+    take_end(scan)
+    _note_roll_under(scan, roll, under)
+    if _could_count(roll, target):
+        dice = changes.inside(roll, partial(changes.counting, target, None))
+        other = str(Query(dice, Bound(">=", 1)))
+        scan.note(f"{_OF_TOTAL.says} For any one die, write '{other}'.", other)
+    return Query(roll, target)
+
+
 def _take_limit(scan: Scanner, roll: Expression) -> Query | None:
     """Take "but no less than 1". After a pause, such words may be a floor or a target."""
     start = scan.at
@@ -88,9 +115,8 @@ def _take_comparison(scan: Scanner, roll: Expression) -> Query:
     start, bracketed = scan.at, scan.text[: scan.at].rstrip().endswith(")")
     of_total = scan.take(f",? (?:total|sum){END}") or bracketed
     scan.take(",? but|,")
-    if scan.take("roll(?= (?:[<>]=|under|over))") and (under := scan.sees(r"under (\d+) (?:,|$)")):
-        other = str(Query(roll, Bound("<=", int(under[1]))))
-        scan.note(f"A roll of exactly {under[1]} fails. If it succeeds, write '{other}'.", other)
+    if scan.take("roll(?= (?:[<>]=|under|over))"):
+        _note_roll_under(scan, roll, scan.sees(r"under (\d+) (?:,|$)"))
     if scan.sees(r"[<>=]+ [(\d]* d[\d%f]"):
         scan.fail("To compare two rolls, put 'vs' between them, as in '2d6 vs d12'.")
     if strict := scan.take(r"([<>])(?! =)"):
@@ -131,6 +157,12 @@ def _take_comparison(scan: Scanner, roll: Expression) -> Query:
         )
     scan.note(f"The dice that show {in_words(target)} are counted.")
     return Query(checked(scan, take_steps(scan, count)))
+
+
+def _note_roll_under(scan: Scanner, roll: Expression, under: re.Match[str] | None) -> None:
+    if under:
+        other = str(Query(roll, Bound("<=", int(under[1]))))
+        scan.note(f"A roll of exactly {under[1]} fails. If it succeeds, write '{other}'.", other)
 
 
 def _could_count(roll: Expression, target: Bound) -> bool:

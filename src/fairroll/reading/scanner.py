@@ -88,6 +88,12 @@ class Scanner:
         """Whether what comes next was typed hard against what came before."""
         return self.text[self.at - 1 : self.at] != " "
 
+    def refuse_split_dice(self, at: int) -> None:
+        """Refuse if the "2" of "2d4" was taken as a number, leaving "d4" to be read at `at`."""
+        count = re.search(r"(?<=[ ,])[<>=]*(\d+)$", self.text[:at])
+        if count and re.match(r"d(?:[468]|1[02]|20|100)(?!\d)", self.text[at:]):
+            self.fail("A number must stand here, and not dice.", count.start(1))
+
     def either(self, *meanings: Meaning, at: int | None = None) -> Meaning:
         """Which meaning to follow this time, of words that have several. Put the usual one first.
 

@@ -7,7 +7,7 @@ from fairroll.abilities.notation.vocabulary import METHODS
 from fairroll.abilities.sources import ABILITIES, DEALS, FEWEST_NUMBERS, STANDARD, Deal, Scores
 from fairroll.reading import END, WHOLE, Scanner
 
-_SCORE = rf"-?{WHOLE}(?! (?:d[\d%f{{]|[x×*#+]|times|scores?|arrays?|free|s{END}))"
+_SCORE = rf"-?{WHOLE}(?! (?:d[\d%f{{]|[x×*#+]|times|scores?|rolls|arrays?|free|s{END}))"
 
 
 def take_fixed(scan: Scanner) -> Scores | None:
@@ -39,7 +39,7 @@ def _numbers(scan: Scanner, fewest: int) -> Scores | None:
     opening = scan.take(r"[(\[{]")
     # One kind of gap throughout, or "one 18, one 8" would be four scores.
     first, gap = scan.take(f"({_SCORE})"), scan.sees(r"[,/]")
-    between = r"(?:, (?:and )?|/ |and )" if gap else r"(?:and |(?<=\s)(?!-))"
+    between = r"(?:, (?:and )?|/ |and )" if gap else r"(?:and (?!\d++ -?\d)|(?<=\s)(?!-))"
     numbers = [first[1]] if first else []
     while first and (found := scan.take(f"{between}({_SCORE})")):
         numbers.append(found[1])

@@ -3,7 +3,8 @@
 import re
 from dataclasses import replace
 
-from fairroll.abilities.notation.conditions import UNCONDITIONAL, take_tests
+from fairroll.abilities.notation.conditions import UNCONDITIONAL
+from fairroll.abilities.notation.criteria import take_tests
 from fairroll.abilities.notation.rolls import take_dice
 from fairroll.abilities.notation.sketch import Sketch
 from fairroll.abilities.notation.vocabulary import DICE_AHEAD, HIGHEST, times

@@ -130,7 +130,8 @@ def take_count(scan: Scanner, sketch: Sketch) -> Sketch | None:
     rerolls = re.search(r"(?:reroll|restart)[^,]*$", scan.text[:start])
     if rerolls and count < ABILITIES and re.match(r"twice|thrice|\d +times", found[0]):
         scan.fail("A reroll is made 'once', or else until it passes. Leave out the count.", start)
-    if sketch.runs and "score" in found[0] and scan.sees(f"(?:of |with |by |keep )?{DICE_AHEAD}"):
+    dice_next = scan.sees(f"(?:of |with |by |keep )?{DICE_AHEAD}")
+    if sketch.runs and re.search("score|rolls", found[0]) and dice_next:
         return replace(sketch, pending=count)
     if sketch.repeated:
         scan.fail(

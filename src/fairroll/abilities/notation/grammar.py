@@ -5,8 +5,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from fairroll.abilities.notation import changes, clauses, conditions, rolls
+from fairroll.abilities.notation import changes, clauses, conditions, rolls, shares
 from fairroll.abilities.notation.arrays import take_deal, take_fixed
+from fairroll.abilities.notation.criteria import ALL_OF_THEM, SUBJECTS
 from fairroll.abilities.notation.sketch import NO_SOURCE, Sketch
 from fairroll.abilities.notation.vocabulary import DICE_AHEAD, SHARE_AHEAD, TIMES, times
 from fairroll.abilities.rules import Method
@@ -26,21 +27,21 @@ _MAY = f"(?:may|can|will|must|keep to|are allowed to){END}(?= (?:re|roll|keep|dr
 _GOES_WITHOUT_SAYING = (
     "(?:repeat |once )?(?:for|per|on|from|of) (?:each |all )?(?:scores?|rolls?)|each time|for each"
     "|repeat(?= for)|roll scores|(?:for )?scores(?= ,)|each(?= (?:,|$))|as (?:normal|usual)"
-    "|no reroll|together"
+    "|no reroll|together|so (?:that )?have 6 (?:rolls|scores)"
     "|(?:and )?(?:that |this |it )?is (?:1 )?score|to keep (?:1 |each )?score"
 )
-_WORDS = (*conditions.SUBJECTS, "score", "scores", "each", "best", "arrays", "repeat", "times")
+_WORDS = (*SUBJECTS, "score", "scores", "each", "best", "arrays", "repeat", "times")
 _WORDS += ("replace", "standard", "order", "free")
 _ADVICE = {
     "restart": "Say when, as in 'start again if the total is below 70'. For a second array and the "
     "choice of the two, write 'best of 2 arrays'.",
-    f"or (?:{'|'.join(conditions.SUBJECTS)}|\\d+ scores)(?! (?:,|$))": conditions.ALL_OF_THEM,
+    f"or (?:{'|'.join(SUBJECTS)}|\\d+ scores)(?! (?:,|$))": ALL_OF_THEM,
     r"(?:add|\+) \d+ to \d": "Say which score, as in 'add 2 to the highest score'.",
     "(?:arrange )?(?:in|into) groups|arrange \\d+ dice": "Dice that a player shares out have no "
     "one answer. 'pool24' sorts 24 dice and adds them up in threes.",
     r"(?:or |keep |\d+ )*(?:points? )?cost(?= (?:,|$|instead))": "To fall back on point buy, give "
     "an array that costs the budget, as in '4d6kh3, or 15 14 13 12 10 8'.",
-    f"(?:{'|'.join(conditions.SUBJECTS.values())}|(?:\\d+ )?scores?) (?:$|,|[-+]?\\d)": "Expected "
+    f"(?:{'|'.join(SUBJECTS.values())}|(?:\\d+ )?scores?) (?:$|,|[-+]?\\d)": "Expected "
     ">=, <= or = and a number. In a shell, put quotes round a rule that has them.",
     "replace": "Say which score and with what, as in 'replace lowest with 14'.",
 }
@@ -86,6 +87,7 @@ def _take_clauses(scan: Scanner, steps: list[tuple[int, Sketch]], until: str | N
             with scan.blaming(start):
                 longer = take(scan, sketch)
             if longer:
+                scan.refuse_split_dice(scan.at)
                 steps.append((start, longer))
                 if must_count and _says_more(sketch, longer):
                     scan.clause(start)
@@ -125,6 +127,7 @@ def _take_unneeded(scan: Scanner, sketch: Sketch) -> Sketch | None:
 _CLAUSES: tuple[tuple[Clause, bool], ...] = (
     (_take_whole, False),
     (rolls.take_listed, False),
+    (shares.take_heading, False),
     (conditions.take_fallback, True),
     (conditions.take_or_roll, False),
     (clauses.take_free, False),
@@ -133,7 +136,7 @@ _CLAUSES: tuple[tuple[Clause, bool], ...] = (
     (changes.take_change, True),
     (clauses.take_limit, True),
     (clauses.take_keep, True),
-    (rolls.take_share, False),
+    (shares.take_share, False),
     (conditions.take_score_test, True),
     (conditions.take_bare_test, True),
     (conditions.take_conditions, True),

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from fairroll.abilities.notation.conditions import SMALLEST_TOTAL, holding, rerolling
-from fairroll.abilities.notation.sketch import NO_SOURCE, Run, Sketch
-from fairroll.abilities.notation.vocabulary import ABILITY, DICE_AHEAD, SHARE_AHEAD
+from fairroll.abilities.notation.sketch import NO_SOURCE, THE_REST, Run, Sketch
+from fairroll.abilities.notation.vocabulary import DICE_AHEAD, SHARE_AHEAD
 from fairroll.abilities.rules import MOST_SCORES
 from fairroll.abilities.sources import ABILITIES, ORDER
 from fairroll.dice import changes
@@ -79,14 +79,9 @@ def take_run(scan: Scanner, sketch: Sketch) -> Sketch | None:
         roll = take_dice(
             scan, numbers=bool(sketch.pending), counted=bool(sketch.runs or sketch.free)
         )
-    runs = sketch.runs
-    if len(runs) == 1 and runs[0].count is None and sketch.repeated:
-        runs = (Run(runs[0].roll, sketch.rolled),)
-        sketch = replace(sketch, rolled=None, repeated=False)
     if "straight" in scan.text[start : scan.at]:
         sketch = replace(sketch, settings=sketch.settings | {"in_order": True})
-    run = Run(roll, sketch.pending or None)
-    return replace(sketch, runs=(*runs, run), pending=0, closed=False)
+    return sketch.with_run(Run(roll, None if sketch.pending in (0, THE_REST) else sketch.pending))
 
 
 def take_listed(scan: Scanner, sketch: Sketch) -> Sketch | None:
@@ -110,37 +105,6 @@ def take_listed(scan: Scanner, sketch: Sketch) -> Sketch | None:
         runs.append(Run(roll, count))
     scan.need(r"\)", "a comma or a closing ')'")
     return replace(sketch, runs=tuple(runs), closed=True, listed=True)
-
-
-def take_share(scan: Scanner, sketch: Sketch) -> Sketch | None:
-    """Take "for two scores" or "for the rest", after their dice or before them, or "for Str"."""
-    last = sketch.runs[-1] if sketch.runs else None
-    is_open = last and last.count is None and not sketch.closed
-    names = f"for {ABILITY}(?: (?:, )?(?:and )?{ABILITY})*(?= (?:,|and|$))"
-    if last and is_open and (named := scan.take(names)):
-        places = [(name, len(sketch.runs) - 1) for name in re.findall(ABILITY, named[0])]
-        return replace(
-            sketch,
-            runs=(*sketch.runs[:-1], Run(last.roll, len(places))),
-            places=(*sketch.places, *places),
-            settings={"in_order": not sketch.arranged} | sketch.settings,
-            closed=True,
-        )
-    rest = "(?:rest|remainder|others|(?:other|remaining)(?: scores)?)"
-    found = scan.take(
-        f"(?:for|on|roll) (?:each of )?(?:(?:other|remaining|last|first|next) ({WHOLE})(?: scores)?"
-        f"|{rest}){END}(?: (?:of scores|normally|as normal|as usual))?"
-        f"|(?:for|on) (?:each of |all )?({WHOLE})"
-        f"(?: (?:of )?(?:scores?|them){END}|(?= (?:,|and|$)))"
-    )
-    if not found:
-        return None
-    count = scan.number(found[1] or found[2] or "0")
-    if (found[1] or found[2]) and not count:
-        scan.fail("Give each roll at least one score.", found.start())
-    if not (last and is_open):
-        return replace(sketch, pending=count)
-    return replace(sketch, runs=(*sketch.runs[:-1], Run(last.roll, count or None)), closed=True)
 
 
 def take_dice_step(scan: Scanner, sketch: Sketch) -> Sketch | None:

@@ -13,6 +13,8 @@ from fairroll.dice.expression import Bound, Expression, Number, dice_count
 from fairroll.errors import FairRollError
 
 NO_SOURCE = "A method needs dice, as in 3d6, or an array, as in 15 14 13 12 10 8."
+THE_REST = -1
+"""As a count of scores: as many as no other roll gives."""
 _SAID_TWICE = "The rule already says how many of these to roll. Say it once."
 
 
@@ -111,6 +113,14 @@ class Sketch:
     def roll(self) -> Expression | None:
         """The dice last named."""
         return next((run.roll for run in reversed(self.runs) if dice_count(run.roll)), None)
+
+    def with_run(self, run: Run) -> Sketch:
+        """With more scores. A count said so far was that of the first run, and not of the array."""
+        sketch, runs = self, self.runs
+        if len(runs) == 1 and runs[0].count is None and self.repeated:
+            runs = (Run(runs[0].roll, self.rolled),)
+            sketch = replace(self, rolled=None, repeated=False)
+        return replace(sketch, runs=(*runs, run), pending=0, closed=False)
 
     def setting(self, name: str, value: Any, twice: str = _SAID_TWICE) -> Sketch:
         """With an argument of `Method` that a rule may give only once."""

@@ -6,6 +6,7 @@ from fairroll.abilities.sources import ORDER
 from fairroll.reading import END, WHOLE, Scanner
 from fairroll.reading.vocabulary import ROLLING, Vocabulary
 
+ABILITY = f"(?:{'|'.join(ORDER)}){END}"
 _WHOLE_ARRAY = "(?:whole|entire|full|complete) (?:array|lot|thing|character)"
 
 METHODS: Vocabulary = {
@@ -32,6 +33,8 @@ METHODS: Vocabulary = {
     "(?<=for) (?:main|primary|prime|key) score": " 1 score",
     "(?<=for) everything else": " rest",
     "every(?! \\d)": "each",
+    f"both(?= {ABILITY})": "",
+    f"(and {ABILITY}(?: must| should| are)?) (?:both|each|all)": r"\1",
     "(?:each|all|any) of scores": "each score",
     "(?:assign|arrang|allocat|distribut|plac)(?:e|ed|ing)?": "arrange",
     # To roll the whole array again
@@ -39,15 +42,18 @@ METHODS: Vocabulary = {
     "|all (?:of them|(?:6 )?scores|6)(?! (?:that|which|below|under|less|lower|of \\d|[<\\d])))"
     "|(?:start|begin)(?:ing)? (?:again|over|afresh)|roll new array|mulligan": "restart",
     ":(?!\\d)|(?<!\\d):| [-/] (?=[a-z]{3}|\\d+ times)(?!low|high)": ",",
+    r",(?:\s*,)+": ",",
 }
 
 HIGHEST = "(?:highest|best|top|higher|better|dearest)"
-ABILITY = f"(?:{'|'.join(ORDER)}){END}"
 OF = "(?:out )?of"
 TIMES = f"(?:({WHOLE}) times|(twice|thrice)){END}"
 """How often, for `times`."""
 DICE_AHEAD = r"\d* d(?:[\d%{\[]|f(?![a-z]))"
-SHARE_AHEAD = f"{DICE_AHEAD}[^,]*(?:[x×] \\d|times|twice|for (?:rest|other|remaining))"
+SHARE_AHEAD = (
+    f"(?:{DICE_AHEAD}[^,]*(?:[x×] \\d|times|twice|for (?:rest|other|remaining))"
+    f"|{WHOLE} (?:rolls|scores) (?:of|with) {DICE_AHEAD})"
+)
 """Dice that say how many scores they give, so that numbers before them are scores too."""
 
 # The mark before each item of a list.
