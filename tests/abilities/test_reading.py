@@ -128,6 +128,8 @@ def test_words_that_may_be_about_the_array_are_not_given_to_the_dice_or_each_sco
         ("3d6 in order, reroll if Str and Dex are below 13", "all of its conditions"),
         ("3d6 in order, Str and Dex total at least 15", "cannot be added up"),
         ("Str at least 18, 3d6 for the rest", "The rest of what"),
+        ("4d6kh3, if your lowest is below 8, make it 10", "no other condition"),
+        ("4d6kh3, if your lowest is below 8 reroll it", "no other condition"),
         ("Str 3d6", "each ability one roll"),
         ("5d6kh3 Dex, 4d6kh3 for Str, 3d6 for the rest", "Cannot read|Expected"),
         ("one 18 and one 8", "needs dice"),
@@ -203,6 +205,27 @@ def test_the_advice_in_a_refusal_works(text):
 def test_the_advice_on_prices_names_all_that_are_needed():
     with pytest.raises(FairRollError, match=r"write '4d6kh3'.* every score from 4 to 24"):
         exact(parse_method("4d6"))
+
+
+def test_dice_for_a_whole_array_are_pointed_to_the_pool():
+    with pytest.raises(FairRollError, match="write 'pool24'"):
+        exact(parse_method("24d6 drop the lowest 6"))
+    assert parse_method("pool24").keep == 6
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong"),
+    [
+        ("4d6kh3 x7, reroll the lowest score, keep the best scores", "Sorting"),
+        ("4d6kh3, two sets, keep the worst set", "Did you mean"),
+        ("d8 and d6, both exploding, take the highest", "dl6"),
+        ("4d6kh3, reroll all if the total is below 70, but only once", "rr<=2"),
+    ],
+)
+def test_a_refusal_does_not_advise_on_what_was_not_typed(text, wrong):
+    with pytest.raises(Unreadable) as refusal:
+        parse_method(text)
+    assert wrong not in refusal.value.problem
 
 
 def test_steps_on_their_own_lines_are_one_rule():

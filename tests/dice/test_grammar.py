@@ -80,7 +80,7 @@ def test_every_spelling_is_one_roll(canonical):
         ("d6cs1cs2", "one test", 5),
         ("d6-d8, drop lowest", "which dice", 7),
         ("{2d6,d8}kh2", "{d6,d6,d8}kh2", 8),
-        ("8d6 and d4", "'+ d4' to add a die, or 'dl4'", 8),
+        ("8d6 and d4", "Put '+' between dice", 8),
         ("4d6 reroll 1s 2 times", "Leave out the count", 14),
         ("d8 reroll 4-2", "goes up", 10),
         ("10d10>=7", "'cs>=5' counts dice", 5),

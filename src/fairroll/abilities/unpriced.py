@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from fairroll.abilities.prices import Prices
 from fairroll.abilities.rules import Method
-from fairroll.abilities.sources import DICE_IN_A_SCORE
+from fairroll.abilities.sources import ABILITIES, DICE_IN_A_SCORE
 from fairroll.dice.expression import Dice
 from fairroll.errors import FairRollError
 
@@ -13,9 +13,10 @@ from fairroll.errors import FairRollError
 def unpriced(method: Method, prices: Prices, score: int) -> FairRollError:
     """The error for `score`, with rules that the prices do cover."""
     (low, high), lowest, highest = method.span, min(prices.table), max(prices.table)
-    fixes = {}
+    fixes, pooled = {}, False
     with suppress(FairRollError):
         if isinstance(roll := method.roll, Dice) and roll.kept > DICE_IN_A_SCORE:
+            pooled = roll.kept == ABILITIES * DICE_IN_A_SCORE
             fewer = replace(roll, drop_low=roll.drop_low + roll.kept - DICE_IN_A_SCORE)
             fixes["To keep the highest three dice"] = replace(method, roll=fewer)
     with suppress(FairRollError):
@@ -28,6 +29,8 @@ def unpriced(method: Method, prices: Prices, score: int) -> FairRollError:
         for wish, fixed in fixes.items()
         if always_priced(fixed, prices)
     ]
+    if pooled:
+        advice.insert(0, "For 24 dice shared among the six scores, write 'pool24'. ")
     wanted = f"every score from {low} to {high}"
     return prices.unpriced(score, f"'{method}' can give", wanted, "".join(advice))
 

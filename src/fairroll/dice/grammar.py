@@ -51,20 +51,21 @@ _TWICE = (
     f"(?:roll(?:ed)? (?:it )?)?(?:twice|2 times) (?:{PAUSE})?(?:keep|use) "
     f"(?:(higher|highest|better|best)|lower|lowest|worse|worst)(?: (?:total|roll|1))?{END}"
 )
+_JOIN_DICE = "Put '+' between dice to add them, or group them, as in {d6,d8}kh1."
 _ADVICE = {
     r"\.\d": "Numbers in a rule are whole numbers.",
     r"[)}\]]": "This bracket closes nothing.",
     "[<>=]": "Say what is tested: 'cs>=5' counts dice, and in a method 'score >= 8' or "
     "'total >= 70' rolls again.",
     r"\^|\*\*|%": "The notation has +, -, * and /, and no powers or remainders.",
-    f"s[ad]?{END}": "Sorting changes no total, so leave it out.",
+    f"(?<![a-z])s[ad]?{END}": "Sorting changes no total, so leave it out.",
     "cf": "To take failures from a count of successes, write 'f', as in 10d10cs>=8f1.",
     f"reroll (?:if|unless|until|when|whole|entire|array){END}": "Name the faces to reroll, as in "
     "'reroll 1s'. To start a method's array again, say what it must meet, as in "
     "'4d6kh3, total >= 70'.",
     "reroll": "Write 'rr<=2' to reroll low dice, 'reroll the lowest die' for one of them, or in a "
     "method 'score >= 8' for low scores.",
-    f"\\d* {_DIE}": "Put '+' between dice to add them, or group them, as in {d6,d8}kh1.",
+    f"\\d* {_DIE}": _JOIN_DICE,
 }
 _FUNCTIONS = (
     "The notation has no functions. '/' rounds down, '8d6/2 round up' rounds up, and "
@@ -133,8 +134,8 @@ def take_step(scan: Scanner, expression: Expression, depth: int = 0) -> Expressi
 
 def take_pause(scan: Scanner) -> None:
     """Take what stands between the parts of a rule."""
-    if scan.take(PAUSE) and (die := scan.sees(r"d(?!1(?!\d))(\d+)")):
-        scan.fail(f"Write '+ d{die[1]}' to add a die, or 'dl{die[1]}' to drop {die[1]} dice.")
+    if scan.take(PAUSE) and scan.sees(r"d(?!1(?!\d))\d"):
+        scan.fail(_JOIN_DICE)
 
 
 def checked(scan: Scanner, expression: Expression) -> Expression:
@@ -155,7 +156,8 @@ def refuse_rest(scan: Scanner, examples: str, words: tuple[str, ...] = ()) -> No
         if scan.sees(pattern):
             scan.fail(advice)
     word = scan.sees("[a-z]{3,}")
-    typed = word[0].strip() if word else ""
+    # A word that the vocabulary put there is no slip of the user's.
+    typed = word[0].strip() if word and word[0].strip() in scan.typed.lower() else ""
     # A slip keeps a word's first letter and about its length. "Less" is no slip for "lowest".
     near = [w for w in (*_WORDS, *words) if w[0] == typed[:1] and abs(len(w) - len(typed)) < 2]
     hint = "" if typed in near else did_you_mean(typed, (w for w in near if len(w) > 3))

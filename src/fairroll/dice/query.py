@@ -79,7 +79,7 @@ def _take_query(scan: Scanner) -> Query:
 def _take_question(scan: Scanner) -> Query | None:
     """Take a target that comes first, as in "the chance of 10+ on 2d6"."""
     scan.take(f"(?:what (?:is |are |s ))?(?:chances?|odds|probability) (?:of|to){END}")
-    under = scan.sees(rf"roll under (\d+) {_ON}")
+    loose = scan.sees(rf"roll (under|over) (\d+) {_ON}")
     scan.take(f"(?:roll|get(?:ting)?){END}")
     exact = scan.take(f"({WHOLE})(?= {_ON})")
     target = Bound("=", scan.number(exact[1])) if exact else scan.bound("")
@@ -90,7 +90,7 @@ def _take_question(scan: Scanner) -> Query | None:
         target = Bound(">=", target.value)
     roll = checked(scan, take_expression(scan))
     take_end(scan)
-    _note_roll_under(scan, roll, under)
+    _note_tie(scan, roll, loose)
     if _could_count(roll, target):
         dice = changes.inside(roll, partial(changes.counting, target, None))
         other = str(Query(dice, Bound(">=", 1)))
@@ -115,8 +115,8 @@ def _take_comparison(scan: Scanner, roll: Expression) -> Query:
     start, bracketed = scan.at, scan.text[: scan.at].rstrip().endswith(")")
     of_total = scan.take(f",? (?:total|sum){END}") or bracketed
     scan.take(",? but|,")
-    if scan.take("roll(?= (?:[<>]=|under|over))"):
-        _note_roll_under(scan, roll, scan.sees(r"under (\d+) (?:,|$)"))
+    scan.take("roll(?= (?:[<>]=|under|over))")
+    loose = scan.sees(r"(under|over) (\d+) (?:,|$)")
     if scan.sees(r"[<>=]+ [(\d]* d[\d%f]"):
         scan.fail("To compare two rolls, put 'vs' between them, as in '2d6 vs d12'.")
     if strict := scan.take(r"([<>])(?! =)"):
@@ -144,6 +144,7 @@ def _take_comparison(scan: Scanner, roll: Expression) -> Query:
             start,
         )
     if of_total or not _could_count(roll, target):
+        _note_tie(scan, roll, loose)
         return Query(roll, target)
     count = changes.inside(roll, partial(changes.counting, target, None))
     # Adding to a die that already counts changes no count, so a bare '!' means extra dice.
@@ -159,10 +160,11 @@ def _take_comparison(scan: Scanner, roll: Expression) -> Query:
     return Query(checked(scan, take_steps(scan, count)))
 
 
-def _note_roll_under(scan: Scanner, roll: Expression, under: re.Match[str] | None) -> None:
-    if under:
-        other = str(Query(roll, Bound("<=", int(under[1]))))
-        scan.note(f"A roll of exactly {under[1]} fails. If it succeeds, write '{other}'.", other)
+def _note_tie(scan: Scanner, roll: Expression, loose: re.Match[str] | None) -> None:
+    """Many games that say "roll under" or "roll over" let the number itself succeed."""
+    if loose:
+        other = str(Query(roll, Bound("<=" if loose[1] == "under" else ">=", int(loose[2]))))
+        scan.note(f"A roll of exactly {loose[2]} fails. If it succeeds, write '{other}'.", other)
 
 
 def _could_count(roll: Expression, target: Bound) -> bool:

@@ -17,12 +17,13 @@ from fairroll.reading import END, WHOLE, Meaning, Scanner
 _END = f"(?:({WHOLE}) )?(lowest|highest|best)(?: ({WHOLE})(?! (?:d\\d|times?)))?"
 _SETS = "replace|set|change|turn|trade"
 _BETTER = (
-    f"(?:(?:,|and|but) )*(?:keep (?:whichever is )?{HIGHEST}(?: (?:roll|score|1|of (?:2|both)))?"
+    "(?:(?:,|and|but) )*(?:keep (?:higher|better) (?:rolls|scores)"
+    f"|keep (?:whichever is )?{HIGHEST}(?: (?:roll|score|1|of (?:2|both)))?"
     f"(?! (?:\\d|of|array|dice))|(?:only )?if (?:it is |it s |that is )?(?:better|higher))"
 )
 _WORSE = (
     "(?:(?:,|and|but) )*(?:for better or (?:for )?worse|even if (?:it is |it s )?(?:worse|lower)"
-    "|(?:must )?keep (?:new|second)(?: roll| score| 1)?)"
+    "|(?:must )?keep (?:new|second)(?: rolls?| scores?| 1s?)?)"
 )
 _TOP_FACE = 6
 _CHOSEN = "The player is taken to choose the lowest."
@@ -108,7 +109,7 @@ def _replace(scan: Scanner, again: bool) -> Change | None:
         scan.note(_CHOSEN)
     else:
         return None
-    if scan.take("new (?:roll|score)"):
+    if scan.take("new (?:roll|score)s?"):
         return Reroll(_better(scan, start, doubtful=False), end=end, count=count)
     by = take_dice(scan, numbers=True)
     if isinstance(by, Number) and by.value <= _TOP_FACE and "score" not in found[0]:

@@ -153,7 +153,7 @@ def _finished(scan: Scanner, steps: list[tuple[int, Sketch]]) -> Method:
     if not sketch.has_source or sketch.pending:
         scan.fail(NO_SOURCE)
     if sketch.unchosen:
-        scan.fail("Say which of them is kept: add 'and keep the best'.")
+        scan.fail("Say which of them is kept. It can only be the best: add 'and keep the best'.")
     try:
         return sketch.method()
     except FairRollError as error:

@@ -8,6 +8,7 @@ from fairroll.reading.vocabulary import ROLLING, Vocabulary
 
 ABILITY = f"(?:{'|'.join(ORDER)}){END}"
 _WHOLE_ARRAY = "(?:whole|entire|full|complete) (?:array|lot|thing|character)"
+_CHANGES = "raise|bump|increase|change|replace|reroll"
 
 METHODS: Vocabulary = {
     # One score's modifier, while the article still shows that it is not their sum
@@ -25,7 +26,7 @@ METHODS: Vocabulary = {
     r"^\s*roll (\d) dice(?!.*d\d)": r"roll \1d6",
     r"(?<=,)\s*(\d\d?) (minimum|maximum)(?=\s*(?:,|$))": r" \2 \1",
     "floor(?= (?:of )?\\d)": "minimum",
-    r"(total|sum|cost)( of| is)? (\d\d)\s*(?:-|to)\s*(\d+)": r"\1 at least \3 and at most \4",
+    r"(total|sum|cost)( of| is| from)? (\d\d)\s*(?:-|to)\s*(\d+)": r"\1 at least \3 and at most \4",
     r"between (-?\d+) and (-?\d+)": r"at least \1 and at most \2",
     r"(?<!\w)max(?:imum)?(?: of)? ([1-5])(?= scores? [^,]| 1\d(?! times))": r"at most \1",
     "no ([2-6])(?= scores)": r"fewer than \1",
@@ -37,8 +38,12 @@ METHODS: Vocabulary = {
     f"(and {ABILITY}(?: must| should| are)?) (?:both|each|all)": r"\1",
     "(?:each|all|any) of scores": "each score",
     "(?:assign|arrang|allocat|distribut|plac)(?:e|ed|ing)?": "arrange",
+    "make it(?= \\d)": "change it to",
+    # "It" is the score that was just tested.
+    f"(if (highest|lowest) [^,]*?),? (?:may |can )?({_CHANGES}) it": r"\1, \3 \2 score",
     # To roll the whole array again
     f"(?:reroll|scrap|drop|redo) (?:{_WHOLE_ARRAY}|array|everything|them all"
+    "|all(?= (?:if|when|unless|until) )"
     "|all (?:of them|(?:6 )?scores|6)(?! (?:that|which|below|under|less|lower|of \\d|[<\\d])))"
     "|(?:start|begin)(?:ing)? (?:again|over|afresh)|roll new array|mulligan": "restart",
     ":(?!\\d)|(?<!\\d):| [-/] (?=[a-z]{3}|\\d+ times)(?!low|high)": ",",
